@@ -1,0 +1,48 @@
+"""One 360° photo of a room to a measured floor plan and a 3D model."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from panoplan.errors import (
+    DatasetError,
+    ExportError,
+    FitError,
+    LayoutError,
+    LengthError,
+    ModelError,
+    PanoplanError,
+    PhotoError,
+    SettingsError,
+)
+
+if TYPE_CHECKING:
+    from panoplan.inference.layout import Layout
+    from panoplan.inference.predictor import Predictor, predict
+
+__all__ = [
+    "DatasetError",
+    "ExportError",
+    "FitError",
+    "Layout",
+    "LayoutError",
+    "LengthError",
+    "ModelError",
+    "PanoplanError",
+    "PhotoError",
+    "Predictor",
+    "SettingsError",
+    "predict",
+]
+
+# Loaded on first use, so that `panoplan --help` pays for no numerical library.
+_HOMES = {
+    "Layout": "panoplan.inference.layout",
+    "Predictor": "panoplan.inference.predictor",
+    "predict": "panoplan.inference.predictor",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'panoplan' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

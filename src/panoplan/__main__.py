@@ -1,0 +1,6 @@
+"""`python -m panoplan`."""
+
+from panoplan.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Timings, as ratios to a yardstick measured in the same run."""

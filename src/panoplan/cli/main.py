@@ -1,0 +1,33 @@
+"""The `panoplan` command."""
+
+import sys
+
+import typer
+
+from panoplan.cli.benchmark import benchmark
+from panoplan.cli.compare import compare
+from panoplan.cli.convert import convert
+from panoplan.cli.evaluate import evaluate
+from panoplan.cli.export import export
+from panoplan.cli.predict import predict
+from panoplan.cli.synth import synth
+from panoplan.cli.train import train
+from panoplan.cli.view import view
+from panoplan.errors import PanoplanError
+
+app = typer.Typer(
+    help="One 360° photo of a room to a measured floor plan and a 3D model.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (predict, view, export, evaluate, compare, convert, synth, train, benchmark):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except PanoplanError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

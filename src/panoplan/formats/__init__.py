@@ -1,0 +1,1 @@
+"""The layout file and every export."""

@@ -1,0 +1,1 @@
+"""Rooms, and every conversion between pixels, angles and metres."""

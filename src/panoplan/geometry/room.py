@@ -1,0 +1,231 @@
+"""A room's shape: upright walls between a level floor and a level ceiling, in metres."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, get_args
+
+import numpy as np
+import shapely
+
+from panoplan.errors import LayoutError
+from panoplan.geometry.frame import (
+    Array,
+    column_longitudes,
+    latitude_at,
+    plan_longitude,
+    turn_plan,
+    wrap_angle,
+)
+from panoplan.geometry.polygon import (
+    cast_rays,
+    clockwise_area,
+    edge_vectors,
+    polygon_direction,
+)
+
+OpeningKind = Literal["door", "window", "passage"]
+OPENING_KINDS: tuple[OpeningKind, ...] = get_args(OpeningKind)
+
+MAX_CORNERS = 2048
+MAX_EXTENT = 10_000.0
+SQUARE_TOLERANCE = np.radians(1.0)
+_SLACK = 2e-3  # Files round their numbers.
+_SIGHT_RAYS = 1024
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A hole in a wall. `start` and `end` count from the wall's first corner, heights from the floor."""
+
+    kind: OpeningKind
+    wall: int
+    start: float
+    end: float
+    bottom: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.end - self.start
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    def scaled(self, factor: float) -> "Opening":
+        lengths = (self.start, self.end, self.bottom, self.top)
+        return Opening(self.kind, self.wall, *(length * factor for length in lengths))
+
+
+@dataclass(frozen=True)
+class Wall:
+    """Wall i runs from corner i to the next, with the room on its right."""
+
+    index: int
+    start: tuple[float, float]
+    end: tuple[float, float]
+    length: float
+    square: bool
+    """Parallel or perpendicular to the room's main direction."""
+    seen: bool
+    """Some of it faces the camera unhidden; otherwise it was inferred."""
+    open: bool
+    """An edge of the floor with no wall on it."""
+    doubtful: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Room:
+    """A valid room. The polygon is simple and clockwise from above, with the camera at the origin.
+
+    Some datasets place the camera outside the polygon, so that is allowed: see `contains_camera`.
+    """
+
+    floor_polygon: Array
+    camera_height: float
+    room_height: float
+    openings: tuple[Opening, ...] = ()
+    open_walls: frozenset[int] = frozenset()
+    doubtful_walls: frozenset[int] = frozenset()
+
+    def __post_init__(self) -> None:
+        polygon = np.array(self.floor_polygon, dtype=float)
+        polygon.flags.writeable = False
+        object.__setattr__(self, "floor_polygon", polygon)
+        object.__setattr__(self, "camera_height", float(self.camera_height))
+        object.__setattr__(self, "room_height", float(self.room_height))
+        self._check_polygon()
+        if not 0 < self.camera_height < self.room_height < MAX_EXTENT:
+            raise LayoutError(
+                "bad_heights",
+                f"the camera ({self.camera_height:g} m) must be above the floor and below the "
+                f"ceiling ({self.room_height:g} m)",
+            )
+        self._check_wall_features()
+
+    def _check_polygon(self) -> None:
+        polygon = self.floor_polygon
+        if polygon.ndim != 2 or polygon.shape[1] != 2 or not 3 <= len(polygon) <= MAX_CORNERS:
+            raise LayoutError("bad_polygon", f"a floor needs 3 to {MAX_CORNERS} (x, y) corners")
+        if not (np.abs(polygon) < MAX_EXTENT).all():
+            raise LayoutError("bad_polygon", f"corners must lie within {MAX_EXTENT:g} m")
+        if self.wall_lengths.min() < 1e-6:
+            raise LayoutError("bad_polygon", "two neighbouring corners are at the same place")
+        if not self.shape.is_valid:
+            raise LayoutError("walls_cross", "the walls cross or touch each other")
+        if clockwise_area(polygon) <= 0:
+            raise LayoutError("bad_polygon", "the corners must run clockwise, seen from above")
+
+    def _check_wall_features(self) -> None:
+        named = self.open_walls | self.doubtful_walls | {each.wall for each in self.openings}
+        if missing := named - set(range(len(self.floor_polygon))):
+            raise LayoutError("no_such_wall", f"the room has no wall with index {min(missing)}")
+        for each in self.openings:
+            fits_length = -_SLACK <= each.start < each.end <= self.wall_lengths[each.wall] + _SLACK
+            fits_height = -_SLACK <= each.bottom < each.top <= self.room_height + _SLACK
+            if each.kind not in OPENING_KINDS or not (fits_length and fits_height):
+                raise LayoutError("bad_opening", f"a {each.kind} does not fit on its wall")
+
+    @cached_property
+    def shape(self) -> shapely.Polygon:
+        return shapely.Polygon(self.floor_polygon)
+
+    @cached_property
+    def wall_lengths(self) -> Array:
+        return np.hypot(*edge_vectors(self.floor_polygon).T)
+
+    @property
+    def area(self) -> float:
+        return clockwise_area(self.floor_polygon)
+
+    @property
+    def perimeter(self) -> float:
+        return float(self.wall_lengths.sum())
+
+    @property
+    def volume(self) -> float:
+        return self.area * self.room_height
+
+    @property
+    def ceiling_z(self) -> float:
+        """The ceiling's height above the camera."""
+        return self.room_height - self.camera_height
+
+    @property
+    def contains_camera(self) -> bool:
+        return bool(shapely.contains_xy(self.shape, 0.0, 0.0))
+
+    @cached_property
+    def direction(self) -> float:
+        """The main direction of the walls; `turned(-direction)` squares the room to the axes."""
+        return polygon_direction(self.floor_polygon)
+
+    @cached_property
+    def walls(self) -> tuple[Wall, ...]:
+        starts, ends = self.floor_polygon, np.roll(self.floor_polygon, -1, axis=0)
+        skew = wrap_angle(plan_longitude(ends - starts) - self.direction, np.pi / 2)
+        seen = set(cast_rays(starts, column_longitudes(_SIGHT_RAYS))[1].tolist())
+        return tuple(
+            Wall(
+                index=index,
+                start=tuple(starts[index].tolist()),
+                end=tuple(ends[index].tolist()),
+                length=float(self.wall_lengths[index]),
+                square=bool(abs(skew[index]) <= SQUARE_TOLERANCE),
+                seen=index in seen,
+                open=index in self.open_walls,
+                doubtful=index in self.doubtful_walls,
+            )
+            for index in range(len(starts))
+        )
+
+    def corners_3d(self) -> Array:
+        """(N, 2, 3): each corner at the ceiling, then at the floor, relative to the camera."""
+        corners = np.empty((len(self.floor_polygon), 2, 3))
+        corners[..., :2] = self.floor_polygon[:, None]
+        corners[..., 2] = self.ceiling_z, -self.camera_height
+        return corners
+
+    def point_on_wall(self, wall: int, distance: float) -> Array:
+        """The plan position `distance` along a wall from its first corner."""
+        edge = edge_vectors(self.floor_polygon)[wall]
+        return self.floor_polygon[wall] + edge * (distance / self.wall_lengths[wall])
+
+    def boundary_latitudes(self, longitudes: Array) -> tuple[Array, Array]:
+        """Where the nearest wall meets the ceiling and the floor, at each longitude."""
+        distance, _ = cast_rays(self.floor_polygon, longitudes)
+        return latitude_at(distance, self.ceiling_z), latitude_at(distance, -self.camera_height)
+
+    def scaled(self, factor: float) -> "Room":
+        return replace(
+            self,
+            floor_polygon=self.floor_polygon * factor,
+            camera_height=self.camera_height * factor,
+            room_height=self.room_height * factor,
+            openings=tuple(each.scaled(factor) for each in self.openings),
+        )
+
+    def at_camera_height(self, camera_height: float) -> "Room":
+        return replace(self.scaled(camera_height / self.camera_height), camera_height=camera_height)
+
+    def turned(self, angle: float) -> "Room":
+        """The room with `angle` added to every longitude: its panorama rolls to the right."""
+        return replace(self, floor_polygon=turn_plan(self.floor_polygon, angle))
+
+    def mirrored(self) -> "Room":
+        """The room whose panorama is this one's, flipped left to right."""
+        last = len(self.floor_polygon) - 1
+
+        def flip(each: Opening) -> Opening:
+            length = float(self.wall_lengths[each.wall])
+            return replace(
+                each, wall=last - each.wall, start=length - each.end, end=length - each.start
+            )
+
+        return replace(
+            self,
+            floor_polygon=np.roll(self.floor_polygon[::-1], 1, axis=0) * [-1, 1],
+            openings=tuple(map(flip, self.openings)),
+            open_walls=frozenset(last - wall for wall in self.open_walls),
+            doubtful_walls=frozenset(last - wall for wall in self.doubtful_walls),
+        )

@@ -1,0 +1,1 @@
+"""From photos to layouts: the predictor, its models and the batch runner."""

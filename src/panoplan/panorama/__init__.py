@@ -1,0 +1,1 @@
+"""Reading, checking, resampling and levelling 360° photos."""
