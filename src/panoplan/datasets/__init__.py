@@ -1,1 +1,1 @@
-"""Readers for labelled rooms."""
+"""One reader per dataset, each yielding the same `Sample`."""

@@ -1,1 +1,1 @@
-"""Metrics and reports."""
+"""Metrics and reports, for our models and for other programs' output files."""

@@ -1,0 +1,91 @@
+"""What every reader yields: labelled rooms, and the labels that it had to leave out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from panoplan.errors import PanoplanError
+from panoplan.formats.record import Scale
+from panoplan.geometry.frame import Array, PhotoFrame
+from panoplan.geometry.room import Room
+
+LABEL_LIMIT_BYTES = 1 << 20
+"""For a label of one room. A label of 2,048 corners takes a quarter of this."""
+
+NOT_A_ROOM = "not_a_room"
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One panorama's label. The room is in the level frame that `frame` gives the photo."""
+
+    name: str
+    """Unique in its dataset. It has no extension, and `/` where the dataset has subfolders."""
+    image: Path | None
+    """None when the photo is absent."""
+    room: Room
+    tags: tuple[str, ...] = ()
+    frame: PhotoFrame = field(default_factory=PhotoFrame.whole)
+    scale: Scale = field(default_factory=Scale)
+    openings_labelled: bool = False
+    """Whether a room without openings really has none."""
+    corner_pixels: Array | None = None
+    """(N, 2, 2) ceiling and floor (x, y) at 1024×512, where the label gives pixels, not a plan."""
+
+    @property
+    def has_true_scale(self) -> bool:
+        return self.scale.source == "measured"
+
+
+TRUE_SCALE = Scale("measured", "dataset")
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A label that was left out, and why."""
+
+    name: str
+    code: str
+    message: str
+    bad: bool = True
+    """The label is at fault; otherwise it is sound, and a filter left it out."""
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.message}"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which labels to read, and how."""
+
+    split: str | None = None
+    layout: str | None = None
+    """ZInD's `raw` (the default), `visible` or `complete`."""
+    subset: str | None = None
+    label_width: int | None = None
+    """The width of the pixel grid that `label_cor` files are on, where it can't be told."""
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    path: Path
+    format: str
+    samples: tuple[Sample, ...]
+    skipped: tuple[Skipped, ...] = ()
+    """Bad labels."""
+    dropped: tuple[Skipped, ...] = ()
+    """Sound labels that a subset's filter left out."""
+    non_rooms: tuple[Sample, ...] = ()
+    """Scenes tagged `not_a_room`, whose shape means nothing."""
+
+
+Entry = Sample | Skipped
+
+
+def attempt(name: str, read: Callable[..., Entry], *arguments: object) -> Entry:
+    """One label's entry. A bad label must not cost the rest of the dataset."""
+    try:
+        return read(*arguments)
+    except PanoplanError as error:
+        return Skipped(name, error.code, error.message)
