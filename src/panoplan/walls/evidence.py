@@ -37,6 +37,10 @@ class Evidence:
     """(N,) probability of a boundary between two walls."""
     normal: Array | None = None
     """(N, 2) the wall's inward normal in plan."""
+    slanted: Array | None = None
+    """(N,) probability that the wall is not square to the room."""
+    ratio: float | None = None
+    """The ceiling's height above the camera, in camera heights, judged from the whole scene."""
     rows: RowDistributions | None = None
     openings: OpeningEvidence | None = None
     scene: dict[str, float] | None = None

@@ -1,0 +1,36 @@
+"""The frozen DINOv2-S backbone that the built-in models share."""
+
+from pathlib import Path
+
+import numpy as np
+
+from panoplan.geometry.frame import Array
+from panoplan.inference.sessions import open_session
+
+WEIGHTS = Path(__file__).parents[1] / "weights"
+PATCH = 14
+WIDTH = 384
+STAGES = {"dinov2-small-1-9.onnx": (3, 5, 7, 9), "dinov2-small-10-12.onnx": (12,)}
+"""Each file, and the blocks whose output it gives."""
+
+
+class Backbone:
+    """Runs as many blocks as the last of `taps` needs."""
+
+    def __init__(self, taps: tuple[int, ...], threads: int, folder: Path = WEIGHTS) -> None:
+        self._taps = taps
+        self._stages = [
+            (open_session(folder / filename, threads), given)
+            for filename, given in STAGES.items()
+            if given[0] <= max(taps)
+        ]
+
+    def features(self, image: Array) -> Array:
+        """(rows, columns, taps × WIDTH) for a uint8 RGB image made of whole patches."""
+        tokens = image[None]
+        found: dict[int, Array] = {}
+        for session, given in self._stages:
+            *outputs, tokens = session.run(None, {"input": tokens})
+            found.update(zip(given, outputs, strict=True))
+        patches = np.concatenate([found[tap][0, 1:] for tap in self._taps], axis=-1)
+        return patches.reshape(image.shape[0] // PATCH, image.shape[1] // PATCH, -1)

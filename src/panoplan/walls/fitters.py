@@ -1,0 +1,30 @@
+"""Every way from evidence to a room, by name."""
+
+from collections.abc import Callable
+from pkgutil import resolve_name
+
+from panoplan.errors import SettingsError
+from panoplan.geometry.room import Room
+from panoplan.walls.evidence import Evidence
+
+Fitter = Callable[[Evidence], Room]
+
+FITTERS = {
+    "viterbi": "panoplan.walls.fitting:fit_walls",
+    "raw": "panoplan.walls.boundaries:raw_room",
+    "adaptive": "panoplan.walls.adaptive:fit_adaptive",
+    "manhattan": "panoplan.walls.adaptive:fit_manhattan",
+    "polygon": "panoplan.walls.simplify:fit_polygon",
+    "cuboid": "panoplan.walls.cuboid:fit_cuboid",
+}
+
+
+def resolve_fitter(fitter: str | Fitter) -> Fitter:
+    """A fitter from its name, from `file.py:function`, or itself."""
+    if callable(fitter):
+        return fitter
+    if fitter in FITTERS:
+        return resolve_name(FITTERS[fitter])
+    raise SettingsError(
+        "unknown_fitter", f"no fitter is called {fitter!r}; choose from {', '.join(FITTERS)}"
+    )
