@@ -19,6 +19,7 @@ ScaleBasis = Literal[
     "wall_length",
     "tripod",  # another room's measurement, carried over
     "dataset",
+    "typed",  # a layout file that someone wrote, and that says nothing of its scale
 ]
 
 
