@@ -1,0 +1,76 @@
+"""The one way from torch to an ONNX file, checked against torch before it is written."""
+
+import io
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import torch
+from torch import Tensor, nn
+
+from panoplan.errors import ExportError
+from panoplan.files import write_atomic
+from panoplan.inference.model_spec import METADATA_KEY, ModelSpec
+
+_OPSET = 17
+
+
+def export_onnx(
+    module: nn.Module,
+    inputs: Mapping[str, Tensor],
+    path: Path,
+    spec: ModelSpec | None = None,
+    tolerance: float = 1e-3,
+) -> None:
+    """Write `to_onnx` to `path`."""
+    write_atomic(path, to_onnx(module, inputs, spec, tolerance))
+
+
+@torch.no_grad()
+def to_onnx(
+    module: nn.Module,
+    inputs: Mapping[str, Tensor],
+    spec: ModelSpec | None = None,
+    tolerance: float = 1e-3,
+) -> bytes:
+    """The graph of a module that takes `inputs` in order and returns a dict of tensors.
+
+    The dicts' keys become the graph's names, and the shapes are fixed to those of `inputs`.
+    """
+    expected: dict[str, Tensor] = module.eval()(*inputs.values())
+    stream = io.BytesIO()
+    with warnings.catch_warnings():
+        # Tracing warns about fixed shapes, which are meant. What matters is checked below.
+        warnings.simplefilter("ignore")
+        # The tracing exporter keeps an LSTM as one node and writes no source paths into the file.
+        torch.onnx.export(
+            module,
+            tuple(inputs.values()),
+            stream,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            output_names=list(expected),
+            opset_version=_OPSET,
+            dynamo=False,
+        )
+    model = onnx.load_from_string(stream.getvalue())
+    if spec is not None:
+        onnx.helper.set_model_props(model, {METADATA_KEY: spec.to_json()})
+    graph = model.SerializeToString()
+    _check_matches(graph, inputs, expected, tolerance)
+    return graph
+
+
+def _check_matches(
+    graph: bytes, inputs: Mapping[str, Tensor], expected: Mapping[str, Tensor], tolerance: float
+) -> None:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = torch.get_num_threads()
+    session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    feed = {each.name: inputs[each.name].numpy() for each in session.get_inputs()}
+    for (name, wanted), found in zip(expected.items(), session.run(None, feed), strict=True):
+        if not np.allclose(found, wanted.numpy(), rtol=tolerance, atol=tolerance):
+            gap = np.abs(found - wanted.numpy()).max()
+            raise ExportError("onnx_mismatch", f"ONNX differs from torch by {gap:.3g} in {name}")

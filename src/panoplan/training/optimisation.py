@@ -1,0 +1,62 @@
+"""The optimiser and its learning-rate schedules."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import nn
+
+from panoplan.training.recipe import ParameterGroup
+from panoplan.training.settings import LoopSettings
+
+_POLY_POWER = 0.9
+_WARM_SHARE = 0.1
+_WARM_START = 0.04
+
+
+def schedule_factor(schedule: str, step: int, steps: int) -> float:
+    """The share of the learning rate used at `step`, counted from 0."""
+    done = step / steps
+    if schedule == "constant":
+        return 1.0
+    if schedule == "poly":
+        return (1 - done) ** _POLY_POWER
+    if done < _WARM_SHARE:
+        return _WARM_START + (1 - _WARM_START) * done / _WARM_SHARE
+    return (1 + math.cos(math.pi * (done - _WARM_SHARE) / (1 - _WARM_SHARE))) / 2
+
+
+class Optimisation:
+    def __init__(
+        self, groups: Sequence[ParameterGroup], settings: LoopSettings, steps: int
+    ) -> None:
+        self._settings = settings
+        self._steps = steps
+        self._clipped = [
+            [each for each in group.parameters if each.requires_grad] for group in groups
+        ]
+        kind = torch.optim.AdamW if settings.optimiser == "adamw" else torch.optim.Adam
+        self.optimiser = kind(
+            [
+                {
+                    "params": [each for each in parameters if (each.ndim > 1) == decays],
+                    "weight_decay": settings.weight_decay * decays,
+                    "peak": settings.learning_rate * group.learning_rate_scale,
+                }
+                for group, parameters in zip(groups, self._clipped, strict=True)
+                for decays in (True, False)
+            ],
+            fused=True,
+        )
+
+    def apply_gradients(self, step: int) -> float:
+        """Take step number `step`, and return the learning rate that it used."""
+        factor = schedule_factor(self._settings.schedule, step, self._steps)
+        for group in self.optimiser.param_groups:
+            group["lr"] = group["peak"] * factor
+        if self._settings.clip_norm is not None:
+            for parameters in self._clipped:
+                nn.utils.clip_grad_norm_(parameters, self._settings.clip_norm, foreach=True)
+        self.optimiser.step()
+        self.optimiser.zero_grad()
+        return self._settings.learning_rate * factor

@@ -1,0 +1,48 @@
+"""The table of presets. A recipe's module is imported only when it is chosen."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from panoplan.errors import SettingsError
+from panoplan.training.run_folder import RunFolder
+from panoplan.training.settings import build_settings, merge_layers
+
+if TYPE_CHECKING:
+    from panoplan.training.recipe import Recipe
+
+_SHIPPED = "panoplan.training.shipped.recipe:ShippedRecipe"
+_PAPERS = "panoplan.training.papers.recipe:PaperRecipe"
+PRESETS = {
+    "fast": _SHIPPED,
+    "accurate": _SHIPPED,
+    "ibarle": _PAPERS,
+    "ricoh": _PAPERS,
+    "horizonnet": _PAPERS,
+    "led2net": _PAPERS,
+    "lgtnet": _PAPERS,
+}
+
+
+def choose_recipe(given: Mapping[str, Any]) -> "Recipe[Any]":
+    """The recipe for a user's settings, laid over those of the preset that they name or imply."""
+    init = given.get("init")
+    parent = {} if init is None else _settings_of(str(init))
+    implied = {"preset": parent.get("preset", "fast"), "size": parent.get("size", "full")}
+    chosen = implied | dict(given)
+    preset = str(chosen["preset"])
+    if preset not in PRESETS:
+        raise SettingsError(
+            "unknown_preset", f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}"
+        )
+    kind: type[Recipe[Any]] = resolve_name(PRESETS[preset])
+    defaults = kind.defaults(preset, str(chosen["size"]), init is not None)
+    inherited = {key: parent[key] for key in kind.architecture_keys if key in parent}
+    return kind(build_settings(kind.settings_class, merge_layers(defaults, inherited, chosen)))
+
+
+def _settings_of(model: str) -> dict[str, Any]:
+    if PRESETS.get(model) == _SHIPPED:
+        return {"preset": model}
+    return RunFolder(Path(model)).read()["settings"]
