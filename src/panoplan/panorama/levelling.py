@@ -5,16 +5,110 @@ from dataclasses import dataclass
 import numpy as np
 
 from panoplan.errors import LayoutWarning
-from panoplan.geometry.frame import Array, pose_rotation
+from panoplan.geometry.frame import Array, plan_longitude, pose_rotation, wrap_angle
+from panoplan.panorama.lines import Lines, find_lines
 from panoplan.panorama.loading import Photo
+from panoplan.panorama.upright import upright_score
+from panoplan.panorama.vanishing import Axes, find_axes, turn_votes
+
+_IMAGE_UP = np.array([0.0, 0.0, 1.0])
+
+# In degrees.
+_STITCHING_NOISE = 0.4
+"""Lines in well-levelled real photos disagree with the horizon by up to about this much."""
+_MAX_TILT_ERROR = 1.0
+_TAG_ERROR = 1.5
+_LEVELLED_ERROR = 0.7
+_TAGS_CONTRADICTED = 6.0
+_MAX_UNTAGGED_TILT = 43.0
+"""30° of both pitch and roll make 41°. From 45° on, a wall may be nearer the top than the ceiling."""
+
+_MIN_SUPPORT = 2.0
+"""Radians of line along the axes: less than the bare edges of any room."""
+_MIN_YAW_SUPPORT = 0.5
+_MIN_YAW_CONTRAST = 1.6
+_TRUST_IN_TAGS = 2.0
+"""Log odds that a photo's tags still describe its pixels."""
+_CLEAR_ODDS = 2.0
+
+_FEW_LINES = LayoutWarning(
+    "few_lines",
+    "The photo has too few straight lines to level it by, so the camera's own levelling was trusted.",
+)
+_STALE_POSE = LayoutWarning(
+    "pose_tags_ignored",
+    "The photo's pitch and roll tags disagree with its lines, so the lines were followed.",
+)
+_UNCERTAIN_UP = LayoutWarning(
+    "uncertain_up",
+    "It is unclear which way is up in this photo. Check that the walls are drawn upright over it.",
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Levelling:
     rotation: Array
+    """R with level = R @ image. The image's centre keeps longitude 0."""
     yaw: float | None
+    """The walls' main direction, as a level longitude in [-π/4, π/4). None if they have none."""
     warnings: tuple[LayoutWarning, ...] = ()
 
 
 def level(photo: Photo) -> Levelling:
-    return Levelling(pose_rotation(*photo.pose) if photo.pose else np.eye(3), None)
+    """Level a photo by its lines. Pose tags only say where to look, as they are often stale."""
+    tagged = pose_rotation(*(photo.pose or (0, 0)))
+    lines = find_lines(photo.pixels)
+    axes = find_axes(lines, [tagged[2], _IMAGE_UP] if photo.pose else [_IMAGE_UP])
+    up, warnings = _choose_up(photo, lines, axes, tagged[2])
+    error = np.degrees(axes.error_of(up))
+    if axes.support < _MIN_SUPPORT or error > _MAX_TILT_ERROR:
+        return Levelling(tagged, None, (_FEW_LINES,))
+    is_level = _degrees_between(up, _IMAGE_UP) < max(_STITCHING_NOISE, 2 * error)
+    rotation = np.eye(3) if is_level else _rotation_to(up)
+    return Levelling(rotation, _yaw(lines, axes, up, rotation), warnings)
+
+
+def _choose_up(
+    photo: Photo, lines: Lines, axes: Axes, tagged_up: Array
+) -> tuple[Array, tuple[LayoutWarning, ...]]:
+    by_tags, by_image = axes.nearest(tagged_up), axes.nearest(_IMAGE_UP)
+    tags_miss = _degrees_between(by_tags, tagged_up)
+    tilt = _degrees_between(by_image, _IMAGE_UP)
+    odds = np.inf  # In favour of the axis that the tags point at.
+    if by_tags @ by_image < 0.5:
+        odds = (
+            _TRUST_IN_TAGS
+            + _log_likelihood(tags_miss / _TAG_ERROR)
+            - _log_likelihood(tilt / _LEVELLED_ERROR)
+            + upright_score(photo.pixels, lines, axes, by_tags)
+            - upright_score(photo.pixels, lines, axes, by_image)
+        )
+    warnings = []
+    if photo.pose and (odds < 0 or tags_miss > _TAGS_CONTRADICTED):
+        warnings.append(_STALE_POSE)
+    if abs(odds) < _CLEAR_ODDS or min(tags_miss, tilt) > _MAX_UNTAGGED_TILT:
+        warnings.append(_UNCERTAIN_UP)
+    return by_tags if odds >= 0 else by_image, tuple(warnings)
+
+
+def _log_likelihood(standard_errors: float) -> float:
+    """Student's t with two degrees of freedom, in two dimensions: large misses do happen."""
+    return -2 * np.log1p(standard_errors**2 / 2)
+
+
+def _degrees_between(a: Array, b: Array) -> float:
+    return float(np.degrees(np.arccos(np.clip(a @ b, -1, 1))))
+
+
+def _rotation_to(up: Array) -> Array:
+    pitch, roll = np.arcsin(np.clip(up[1], -1, 1)), np.arctan2(-up[0], up[2])
+    return pose_rotation(np.degrees(pitch), np.degrees(roll))
+
+
+def _yaw(lines: Lines, axes: Axes, up: Array, rotation: Array) -> float | None:
+    votes = turn_votes(lines, up)[1]
+    usual = np.median(votes)
+    if votes.max() < max(_MIN_YAW_CONTRAST * usual, usual + _MIN_YAW_SUPPORT):
+        return None
+    wall = axes.directions[np.abs(axes.directions @ up).argmin()]
+    return float(wrap_angle(plan_longitude(rotation @ wall), np.pi / 2))

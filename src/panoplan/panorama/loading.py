@@ -35,7 +35,9 @@ def _reduce(image: Image.Image, width: int) -> Array:
     return cv2.resize(np.asarray(image), (width, width // 2), interpolation=cv2.INTER_AREA)
 
 
-def load_photo(source: PhotoSource, *, width: int = 1024, coverage: str | None = None) -> Photo:
+def load_photo(
+    source: PhotoSource, *, width: int = 1024, coverage: str | None = None, check: bool = True
+) -> Photo:
     path = Path(source).absolute() if isinstance(source, str | Path) else None
     try:
         if isinstance(source, np.ndarray | Image.Image):
