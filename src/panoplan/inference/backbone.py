@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from panoplan.geometry.frame import Array
+from panoplan.inference.models import WEIGHTS
 from panoplan.inference.sessions import open_session
 
-WEIGHTS = Path(__file__).parents[1] / "weights"
 PATCH = 14
 WIDTH = 384
 STAGES = {"dinov2-small-1-9.onnx": (3, 5, 7, 9), "dinov2-small-10-12.onnx": (12,)}

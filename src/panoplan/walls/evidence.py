@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from panoplan.geometry.frame import Array, column_longitudes
 
+SCENE_KINDS = ("sloped_ceiling", "two_level_ceiling", "stairs", "camera_in_doorway", "not_a_room")
+
 
 @dataclass(frozen=True, eq=False)
 class RowDistributions:
@@ -44,7 +46,7 @@ class Evidence:
     rows: RowDistributions | None = None
     openings: OpeningEvidence | None = None
     scene: dict[str, float] | None = None
-    """Probabilities about the whole scene, such as `stairs`."""
+    """The probability of each of `SCENE_KINDS`."""
     direction: float | None = None
     """The walls' main direction, where the image's own lines gave it."""
 

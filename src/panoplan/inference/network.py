@@ -1,0 +1,91 @@
+"""Runs a model on a panorama, and reads its outputs as evidence."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from panoplan.errors import ModelError
+from panoplan.geometry.frame import Array
+from panoplan.inference.backbone import Backbone
+from panoplan.inference.model_spec import METADATA_KEY, MODEL_FILE, ModelSpec
+from panoplan.inference.sessions import open_session
+from panoplan.panorama.resample import rotate_panorama
+from panoplan.panorama.view import sample_view, view_latitudes
+from panoplan.walls.evidence import SCENE_KINDS, Evidence, OpeningEvidence, RowDistributions
+
+Outputs = dict[str, Array]
+
+
+def read_outputs(outputs: Outputs) -> Evidence:
+    """Evidence from one panorama's named outputs, without their batch axis."""
+    rows = openings = None
+    if "rows" in outputs:
+        ceiling, floor = outputs["rows"]
+        latitudes = view_latitudes(2 * len(floor))[: len(floor)][::-1]
+        rows = RowDistributions(latitudes, ceiling, floor)
+    if "opening_kinds" in outputs:
+        openings = OpeningEvidence(outputs["opening_kinds"], *outputs["opening_edges"])
+    scene = outputs.get("scene")
+    return Evidence(
+        ceiling=outputs["ceiling"],
+        floor=outputs["floor"],
+        corner=outputs.get("corner"),
+        normal=outputs.get("normal"),
+        slanted=outputs.get("slanted"),
+        ratio=float(outputs["ratio"]) if "ratio" in outputs else None,
+        rows=rows,
+        openings=openings,
+        scene=None if scene is None else dict(zip(SCENE_KINDS, scene.tolist(), strict=True)),
+    )
+
+
+def second_view(view: Array) -> Array:
+    """Mirrored, and half turned so that the seam falls elsewhere."""
+    return np.roll(view[:, ::-1], view.shape[1] // 2, axis=1)
+
+
+def merge_passes(first: Outputs, second: Outputs) -> Outputs:
+    """The mean of the outputs for a view and for its `second_view`."""
+    merged = {}
+    for name, values in second.items():
+        if name not in ("ratio", "scene"):
+            axis = 0 if name == "normal" else -1
+            values = np.flip(np.roll(values, values.shape[axis] // 2, axis), axis)
+        if name == "normal":
+            values = values * [1, -1]
+        merged[name] = (first[name] + values) / 2
+    return merged
+
+
+class Network:
+    """A loaded model. It is safe to share between threads."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        path = folder / MODEL_FILE
+        self._session = open_session(path, threads)
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        self.spec = ModelSpec.from_json(metadata.get(METADATA_KEY, ""), path)
+        self.digest = hashlib.sha256(path.read_bytes()).hexdigest()[:8]
+        self._input = self._session.get_inputs()[0].name
+        self._outputs = [each.name for each in self._session.get_outputs()]
+        if not {"ceiling", "floor"} <= set(self._outputs):
+            raise ModelError("bad_model", "the model gives no ceiling and floor lines", path)
+        self._backbone = Backbone(self.spec.taps, threads) if self.spec.taps else None
+
+    def _run(self, image: Array) -> Outputs:
+        given = self._backbone.features(image) if self._backbone else image
+        values = self._session.run(None, {self._input: given[None]})
+        return {name: value[0] for name, value in zip(self._outputs, values, strict=True)}
+
+    def evidence(self, pixels: Array, rotation: Array) -> Evidence:
+        """What the model sees in the panorama whose direction d shows `pixels` at Rᵀd."""
+        size = self.spec.width, self.spec.height
+        if self._backbone:
+            image = sample_view(pixels, rotation, *size)
+        else:
+            image = rotate_panorama(pixels, rotation, size)
+        outputs = self._run(image)
+        if self.spec.mirrored_pass:
+            outputs = merge_passes(outputs, self._run(second_view(image)))
+        return read_outputs(outputs)

@@ -1,0 +1,133 @@
+"""From a photo to a layout: level it, run the model, fit the walls, fix the scale."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from panoplan.errors import FitError, LayoutWarning, SettingsError
+from panoplan.formats.record import LayoutRecord, PhotoReference
+from panoplan.formats.rescaling import Length, rescale
+from panoplan.geometry.frame import PhotoFrame, yaw_rotation
+from panoplan.geometry.room import Room
+from panoplan.inference.confidence import assess
+from panoplan.inference.cpus import available_cpus
+from panoplan.inference.layout import Layout
+from panoplan.inference.models import BUILT_IN, model_folder
+from panoplan.inference.network import Network
+from panoplan.inference.scale import estimate_camera_height
+from panoplan.panorama.levelling import Levelling
+from panoplan.panorama.levelling import level as find_level
+from panoplan.panorama.loading import Photo, PhotoSource, load_photo
+from panoplan.walls.evidence import Evidence
+from panoplan.walls.fitters import Fitter, resolve_fitter
+from panoplan.walls.openings import with_openings
+
+FALLBACK = LayoutWarning("fallback_fit", "No straight walls fitted, so the outline is only traced.")
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """What the model saw, before any walls are fitted."""
+
+    evidence: Evidence
+    """In the model's own frame, which faces a wall."""
+    yaw: float
+    """Turns that frame back to the photo's."""
+    photo: Photo
+    frame: PhotoFrame
+    warnings: tuple[LayoutWarning, ...] = ()
+
+
+class Predictor:
+    """Keeps a model loaded. It is safe to share between threads.
+
+    `model` is a built-in name or a training run's folder. `threads` is how many cores one photo
+    may use; by default, all that the process is allowed.
+    """
+
+    def __init__(self, model: str | Path | None = None, threads: int | None = None) -> None:
+        if threads is not None and threads < 1:
+            raise SettingsError("bad_threads", f"threads must be 1 or more, not {threads}")
+        self._network = Network(model_folder(model), threads or available_cpus())
+        self.spec = self._network.spec
+        self.model_id = f"{self.spec.name}@{self._network.digest}"
+
+    def analyse(
+        self, source: PhotoSource | Photo, *, coverage: str | None = None, level: bool = True
+    ) -> Analysis:
+        """Run the model. Without `level`, the photo is taken as level and facing a wall."""
+        photo = source if isinstance(source, Photo) else load_photo(source, coverage=coverage)
+        pose = find_level(photo) if level else Levelling(np.eye(3), None)
+        yaw = pose.yaw if self.spec.align and pose.yaw is not None else 0.0
+        evidence = self._network.evidence(photo.pixels, yaw_rotation(-yaw) @ pose.rotation)
+        if pose.yaw is not None:
+            evidence = replace(evidence, direction=pose.yaw - yaw)
+        frame = replace(photo.frame, levelling=pose.rotation)
+        return Analysis(evidence, yaw, photo, frame, (*photo.warnings, *pose.warnings))
+
+    def _fit(self, evidence: Evidence, fitter: str | Fitter | None) -> Room:
+        return resolve_fitter(fitter or self.spec.fitter)(evidence)
+
+    def fit(self, analysis: Analysis, fitter: str | Fitter | None = None) -> Room:
+        """The walls alone, in the photo's level frame, at the assumed camera height."""
+        return self._fit(analysis.evidence, fitter).turned(analysis.yaw)
+
+    def predict(
+        self,
+        source: PhotoSource | Photo | Analysis,
+        camera_height: Length | None = None,
+        room_height: Length | None = None,
+        *,
+        coverage: str | None = None,
+        fitter: str | Fitter | None = None,
+    ) -> Layout:
+        """The room in a photo. A height that is given fixes the scale; otherwise it is estimated."""
+        seen = source if isinstance(source, Analysis) else self.analyse(source, coverage=coverage)
+        warnings = list(seen.warnings)
+        try:
+            room = self._fit(seen.evidence, fitter)
+        except FitError:
+            room = self._trace(seen)
+            warnings.append(FALLBACK)
+        room, confidence, doubts = assess(with_openings(room, seen.evidence), seen.evidence)
+        height, scale = estimate_camera_height([room])
+        record = LayoutRecord(
+            room=room.turned(seen.yaw).at_camera_height(height),
+            scale=scale,
+            frame=seen.frame,
+            photo=PhotoReference(seen.photo.path, seen.photo.sha256),
+            model=self.model_id,
+            confidence=confidence,
+            warnings=(*warnings, *doubts),
+        )
+        if camera_height is not None or room_height is not None:
+            record = rescale(record, camera_height=camera_height, room_height=room_height)
+        return Layout.from_record(record, seen.photo)
+
+    def _trace(self, analysis: Analysis) -> Room:
+        try:
+            return self._fit(analysis.evidence, "polygon")
+        except FitError as error:
+            raise FitError(error.code, error.message, analysis.photo.path) from error
+
+
+@lru_cache(maxsize=2)
+def _built_in(model: str | None) -> Predictor:
+    return Predictor(model)
+
+
+def predict(
+    source: PhotoSource,
+    camera_height: Length | None = None,
+    room_height: Length | None = None,
+    *,
+    model: str | Path | None = None,
+    coverage: str | None = None,
+) -> Layout:
+    """The room in a 360° photo: a path, bytes, a stream, a PIL image or an RGB array."""
+    # A training run may change on disk, so only built-in models stay loaded.
+    built_in = model is None or (isinstance(model, str) and model in BUILT_IN)
+    predictor = _built_in(model) if built_in else Predictor(model)
+    return predictor.predict(source, camera_height, room_height, coverage=coverage)

@@ -1,0 +1,67 @@
+"""Puts the doors, windows and passages that the network saw onto the fitted walls."""
+
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from panoplan.geometry.frame import Array, height_at, plan_points
+from panoplan.geometry.polygon import cast_rays, cross, edge_vectors
+from panoplan.geometry.room import OPENING_KINDS, Opening, Room
+from panoplan.walls.evidence import Evidence, OpeningEvidence
+
+# Lengths are in camera heights, since the scale is not known yet.
+NARROWEST = 0.18
+LOWEST = 0.12
+FEWEST_COLUMNS = 2
+EDGE_CHANCE = 0.5
+SURE_CHANCE = 0.7
+"""An opening reaches as far as `EDGE_CHANCE`, and counts if its mean chance reaches this."""
+
+
+def _spans(labels: Array) -> list[Array]:
+    """The columns of each run of one non-zero label, joined across the seam."""
+    changes = np.flatnonzero(labels != np.roll(labels, 1))
+    order = np.roll(np.arange(len(labels)), -changes[0] if len(changes) else 0)
+    runs = groupby(order, key=labels.__getitem__)
+    return [np.array(list(columns)) for label, columns in runs if label]
+
+
+def _opening(
+    room: Room, seen: OpeningEvidence, columns: Array, longitudes: Array
+) -> Opening | None:
+    chances = seen.kinds[1:, columns]
+    if chances.sum(axis=0).mean() < SURE_CHANCE:
+        return None
+    kind = OPENING_KINDS[int(chances.sum(axis=1).argmax())]
+    distances, walls = cast_rays(room.floor_polygon, longitudes[columns])
+    wall = int(np.bincount(walls).argmax())
+    columns, distances = columns[walls == wall], distances[walls == wall]
+
+    half_column = np.pi / len(longitudes)
+    rays = plan_points(longitudes[columns[[0, -1]]] + [-half_column, half_column])
+    shares = cross(room.floor_polygon[wall], rays) / cross(
+        rays, edge_vectors(room.floor_polygon)[wall]
+    )
+    start, end = shares.clip(0, 1) * room.wall_lengths[wall]
+    rises = np.median(height_at(np.array([seen.bottom, seen.top])[:, columns], distances), axis=1)
+    bottom, top = (rises + room.camera_height).clip(0, room.room_height)
+    bottom = bottom if kind == "window" else 0.0
+    large = min((end - start) / NARROWEST, (top - bottom) / LOWEST) >= room.camera_height
+    if not large or len(columns) < FEWEST_COLUMNS:
+        return None
+    return Opening(kind, wall, float(start), float(end), float(bottom), float(top))
+
+
+def with_openings(room: Room, evidence: Evidence) -> Room:
+    """The room, which is in the evidence's frame, with the openings that the evidence shows."""
+    seen = evidence.openings
+    if seen is None or not room.contains_camera:
+        return room
+    # Doors and passages are easily mistaken for each other, which must not split an opening.
+    window = seen.kinds[1 + OPENING_KINDS.index("window")]
+    any_kind = 1 - seen.kinds[0]
+    labels = np.where(any_kind > EDGE_CHANCE, 1 + (window > any_kind / 2), 0)
+    found = (_opening(room, seen, columns, evidence.longitudes) for columns in _spans(labels))
+    openings = sorted(filter(None, found), key=lambda each: (each.wall, each.start))
+    return replace(room, openings=tuple(openings))
