@@ -1,6 +1,7 @@
 """The table of output formats. Light to import: each writer is loaded when it is first used."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -42,7 +43,7 @@ FORMATS: dict[str, Format] = {
         "obj:write_obj",
         "model/obj",
         "3D mesh, with its material and texture beside it",
-        companions=("mtl", "texture.jpg"),
+        companions=("mtl", "texture.png"),
         files_writer="obj:write_obj_files",
     ),
     "obj.zip": Format("obj:write_obj_zip", "application/zip", "Textured 3D mesh, zipped"),
@@ -53,9 +54,6 @@ FORMATS: dict[str, Format] = {
 """By name, which is also the file's extension."""
 
 DEFAULT_FORMATS = ("json", "png", "svg", "glb")
-
-SOFTWARE = "panoplan"
-"""The `Software` text in the PNGs that we write, which tells them from photos."""
 
 
 def missing_extra_message(extra: str, module: str | None) -> str:
@@ -103,7 +101,7 @@ def export_files(
 ) -> dict[Path, bytes]:
     """Every file of the formats, by its path `<base>.<extension>`. Nothing is written."""
     base = Path(base)
-    options = replace(options, folder=base.parent, stem=base.name)
+    options = replace(options, folder=base.parent, stem=base.name, decoded={})
     contents: dict[str, bytes] = {}
     for name in formats:
         entry = FORMATS[name]
@@ -134,8 +132,8 @@ def save_formats(
 def refuse_own_photo(path: Path, record: "LayoutRecord", options: "ExportOptions") -> None:
     """`room.png` is both a likely photo and the name of its overlay."""
     for photo in (record.photo.path, getattr(options.image, "path", options.image)):
-        if isinstance(photo, str | Path) and path.exists() and Path(photo).exists():
-            if path.samefile(photo):
+        with suppress(OSError):  # One of the two is not there.
+            if isinstance(photo, str | Path) and path.samefile(photo):
                 message = "is the photo itself, and is not overwritten; save to another folder"
                 raise ExportError("would_overwrite_photo", message, path)
 

@@ -38,7 +38,7 @@ def corner_pixels(record: LayoutRecord) -> list[dict[str, list[float]]]:
 
 
 def to_document(record: LayoutRecord, folder: StrPath | None = None) -> dict[str, Any]:
-    """The file's content. The photo's path is relative to `folder`, or without one its bare name."""
+    """The file's content. The photo's path is relative to `folder`, or else its bare name."""
     room, frame, interval = record.room, record.frame, record.scale.camera_height_interval
     return {
         "format_version": FORMAT_VERSION,
@@ -60,6 +60,7 @@ def to_document(record: LayoutRecord, folder: StrPath | None = None) -> dict[str
                 "seen": wall.seen,
                 "open": wall.open,
                 "doubtful": wall.doubtful,
+                "measured": wall.index in record.scale.measured_walls,
             }
             for wall in room.walls
         ],
@@ -107,10 +108,10 @@ def from_document(document: object, folder: StrPath | None = None) -> LayoutReco
         )
         raise LayoutError("newer_format", message)
     parsed = validate_document(document)
-    room = _room(parsed)
+    room, measured_walls = _room(parsed)
     return LayoutRecord(
         room=room,
-        scale=_scale(parsed),
+        scale=_scale(parsed, measured_walls),
         frame=_frame(parsed),
         photo=_photo(parsed, folder),
         model=parsed.model,
@@ -206,7 +207,8 @@ def _photo(parsed: "LayoutDocument", folder: StrPath | None) -> PhotoReference:
     return PhotoReference(path, sha256 and sha256.lower())
 
 
-def _room(parsed: "LayoutDocument") -> Room:
+def _room(parsed: "LayoutDocument") -> tuple[Room, tuple[int, ...]]:
+    """The room, running clockwise, and its measured walls."""
     polygon = np.array(parsed.floor_polygon)
     if (polygon[0] == polygon[-1]).all():
         polygon = polygon[:-1]
@@ -227,14 +229,16 @@ def _room(parsed: "LayoutDocument") -> Room:
         frozenset(index for index, wall in enumerate(walls) if wall.open),
         frozenset(index for index, wall in enumerate(walls) if wall.doubtful),
     )
-    return room.mirrored() if backwards else room
+    ordered = walls[::-1] if backwards else walls
+    measured = tuple(index for index, wall in enumerate(ordered) if wall.measured)
+    return room.mirrored() if backwards else room, measured
 
 
-def _scale(parsed: "LayoutDocument") -> Scale:
+def _scale(parsed: "LayoutDocument", measured_walls: tuple[int, ...]) -> Scale:
     source, interval = parsed.scale_source or "measured", parsed.camera_height_interval
     if interval and not 0 < interval[0] <= interval[1]:
         raise LayoutError("bad_layout", "camera_height_interval must be [low, high], above zero")
-    return Scale(source, parsed.scale_basis or _DEFAULT_BASES[source], interval)
+    return Scale(source, parsed.scale_basis or _DEFAULT_BASES[source], interval, measured_walls)
 
 
 def _frame(parsed: "LayoutDocument") -> PhotoFrame:

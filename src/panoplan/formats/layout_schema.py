@@ -1,8 +1,8 @@
 """What a layout file may hold. `layout.schema.json` is generated from these models."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, Strict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, Strict, ValidationError, model_validator
 
 from panoplan.errors import LayoutError
 from panoplan.formats.record import ScaleBasis, ScaleSource
@@ -11,6 +11,7 @@ from panoplan.geometry.room import MAX_CORNERS, OpeningKind
 MAX_OPENINGS = 1024
 MAX_NAME_LENGTH = 200
 MAX_PHOTO_SIDE = 65_536
+MAX_PHOTO_PIXELS = 2**28
 
 # Strict, so that `true` is never read as one metre.
 Number = Annotated[float, Strict()]
@@ -43,6 +44,8 @@ class WallEntry(_Entry):
     """An edge of the floor with no wall on it."""
     doubtful: bool = False
     """The model is unsure where this wall is."""
+    measured: bool = False
+    """A person typed its length."""
 
 
 class OpeningEntry(_Entry):
@@ -76,6 +79,12 @@ class PhotoEntry(_Entry):
     """The rows that it would have with nothing cropped from top or bottom. Default: its height."""
     top: Number = Field(0.0, ge=-MAX_PHOTO_SIDE, le=MAX_PHOTO_SIDE)
     """The rows cropped from its top."""
+
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        if self.width * self.height > MAX_PHOTO_PIXELS:
+            raise ValueError(f"a photo has at most {MAX_PHOTO_PIXELS:,} pixels")
+        return self
 
 
 class LayoutDocument(_Entry):

@@ -1,15 +1,10 @@
-"""What every writer is given besides the layout, and how it gets at the photo."""
+"""What every writer is given besides the layout."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from panoplan.errors import ExportError
-from panoplan.formats.record import LayoutRecord
 from panoplan.geometry.units import check_units
-
-if TYPE_CHECKING:
-    from panoplan.panorama.loading import Photo
 
 
 @dataclass(frozen=True)
@@ -19,23 +14,14 @@ class ExportOptions:
     """False leaves the photo out of the GLB, OBJ and HTML."""
     image: Any = None
     """Where the photo is now: anything that `load_photo` takes, or a loaded `Photo`."""
+    allow_changed_photo: bool = False
+    """Accept a photo whose hash is not the layout's, such as a retouched or resized copy."""
     folder: Path | None = None
     """Where the output will lie, for relative paths."""
     stem: str = "room"
     """The output's name without its extension, for files that refer to each other."""
-    _loaded: dict[int, "Photo"] = field(default_factory=dict, repr=False, compare=False)
+    decoded: dict[str, Any] | None = field(default=None, repr=False, compare=False)
+    """Lets the outputs of one layout share its decoded photo."""
 
     def __post_init__(self) -> None:
         check_units(self.units)
-
-
-def find_photo(record: LayoutRecord, options: ExportOptions) -> "Photo":
-    """The layout's photo."""
-    from panoplan.panorama.loading import Photo, load_photo
-
-    if isinstance(options.image, Photo):
-        return options.image
-    source = record.photo.path if options.image is None else options.image
-    if source is None:
-        raise ExportError("photo_missing", "the layout names no photo; give it with --image")
-    return load_photo(source)

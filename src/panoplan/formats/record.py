@@ -31,6 +31,8 @@ class Scale:
     basis: ScaleBasis = "usual_camera_height"
     camera_height_interval: tuple[float, float] | None = None
     """For an estimate, the 90% interval in metres. Every length shares its relative width."""
+    measured_walls: tuple[int, ...] = ()
+    """The walls whose length a person typed, which later edits should keep."""
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,8 @@ def rescale(
             raise LayoutError("no_such_wall", f"the room has no wall with index {wall}")
         factor = parse_length(length, "wall", units) / float(room.wall_lengths[wall])
         _check_camera(room.camera_height * factor, length)
-        return replace(record, room=room.scaled(factor), scale=Scale("measured", "wall_length"))
+        scale = Scale("measured", "wall_length", measured_walls=(wall,))
+        return replace(record, room=room.scaled(factor), scale=scale)
     if camera_height is not None:
         room = room.at_camera_height(parse_length(camera_height, "camera_height", units))
     if room_height is not None:

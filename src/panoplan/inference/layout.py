@@ -96,10 +96,18 @@ class Layout(LayoutRecord):
         return layout_file.to_document(self)
 
     def to_bytes(
-        self, format: str, *, units: str = "metric", image: Any = None, with_photo: bool = True
+        self,
+        format: str,
+        *,
+        units: str = "metric",
+        image: Any = None,
+        with_photo: bool = True,
+        allow_changed_photo: bool = False,
     ) -> bytes:
         """One output, in memory. `image` is the photo, if it has moved."""
-        return export_bytes(self, format, self._options(units, image, with_photo))
+        image = self.loaded_photo if image is None else image
+        options = ExportOptions(units, with_photo, image, allow_changed_photo)
+        return export_bytes(self, format, options)
 
     def save(
         self,
@@ -108,6 +116,7 @@ class Layout(LayoutRecord):
         units: str = "metric",
         image: Any = None,
         with_photo: bool = True,
+        allow_changed_photo: bool = False,
         force: bool = False,
     ) -> Path:
         """Write the format that the extension picks.
@@ -118,15 +127,13 @@ class Layout(LayoutRecord):
         if name == "json" and not (force or self.edited or self.checked) and _is_corrected(path):
             message = "a person corrected this layout; pass force=True to replace it"
             raise ExportError("would_overwrite_edits", message, path)
-        options = self._options(units, image, with_photo)
+        image = self.loaded_photo if image is None else image
+        options = ExportOptions(units, with_photo, image, allow_changed_photo)
         refuse_own_photo(path, self, options)
         base = path.parent / path.name[: -len(name) - 1]
         for each, data in export_files(self, base, [name], options).items():
             write_atomic(path if each.name.lower() == path.name.lower() else each, data)
         return path
-
-    def _options(self, units: str, image: Any, with_photo: bool) -> ExportOptions:
-        return ExportOptions(units, with_photo, self.loaded_photo if image is None else image)
 
     def __repr__(self) -> str:
         precise = self.scale_source == "measured"

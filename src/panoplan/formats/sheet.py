@@ -1,0 +1,235 @@
+"""The plan on an A4 page with its heading, figures, key, scale bar and notes, for SVG and PDF.
+
+Lengths here are millimetres of paper, with the origin at the page's lower left.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from panoplan.formats.plan import Plan, camera_symbol, door_symbol, draw_plan, squared
+from panoplan.formats.primitives import Dimension, Label, Line, Shape, flattened, text_width
+from panoplan.formats.quantities import cautions, printable, room_figures, scale_note
+from panoplan.formats.record import LayoutRecord
+from panoplan.geometry.frame import Array
+from panoplan.geometry.units import FOOT
+
+PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 210.0, 297.0, 15.0
+_RIGHT = PAGE_WIDTH - MARGIN
+_TEXT_WIDTH = _RIGHT - MARGIN
+_PLAN_TOP = 259.0
+_PLAN_TEXT = 3.2
+_NOTE_SIZE, _NOTE_STEP, _MOST_NOTE_LINES = 2.7, 4.0, 16
+
+Mark = Shape | Line | Label
+
+
+@dataclass(frozen=True)
+class Style:
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 0.18
+    dash: tuple[float, ...] = ()
+    bold: bool = False
+
+
+INK, GREY, RULE, _BLUE, _AMBER = "#232a33", "#5f6975", "#c9ced4", "#1f6fb2", "#9a5200"
+STYLES = {
+    "floor": Style(fill="#f6f2ea"),
+    "wall": Style(INK, INK),
+    "inferred": Style("#d5d9de", INK, dash=(0.9, 0.6)),
+    "doubtful": Style("#f3b562", _AMBER),
+    "window": Style("#dcedf8", INK),
+    "glass": Style(stroke=INK),
+    "door": Style(stroke=INK, width=0.45),
+    "swing": Style(stroke=GREY),
+    "passage": Style(stroke=GREY, dash=(1.0, 0.8)),
+    "open": Style(stroke=INK, width=0.3, dash=(2.4, 0.9, 0.4, 0.9)),
+    "camera": Style(fill=_BLUE),
+    "view": Style(stroke=_BLUE, width=0.25),
+    "dimension": Style(stroke=GREY),
+    "extension": Style(stroke=GREY, width=0.13),
+    "tick": Style(stroke=INK, width=0.35),
+    "rule": Style(stroke=RULE, width=0.25),
+    "bar": Style(INK, INK),
+    "bar-gap": Style("#ffffff", INK),
+}
+TEXT_STYLES = {
+    "title": Style(INK, bold=True),
+    "name": Style(INK, bold=True),
+    "figure": Style(INK, bold=True),
+    "area": Style(INK),
+    "dimension": Style(INK),
+    "scale": Style(INK),
+    "caution": Style(_AMBER),
+    "camera": Style(_BLUE),
+    "width": Style(GREY),
+    "note": Style(GREY),
+}
+_KEY = {
+    "camera": "Camera",
+    "door": "Door",
+    "window": "Window",
+    "passage": "Passage",
+    "open": "Open edge",
+    "inferred": "Inferred wall (hidden)",
+    "doubtful": "Doubtful wall",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    title: str
+    marks: list[Mark]
+    ratio: float
+    """The plan's scale is 1:ratio."""
+
+
+def compose_sheet(record: LayoutRecord, units: str, ratios: Iterable[int] | None = None) -> Sheet:
+    """The plan fills its space, or takes the first of the standard `ratios` at which it fits."""
+    notes = _notes(record, units)
+    figures_y = MARGIN + _NOTE_STEP * len(notes) + 7
+    key_y = figures_y + 18
+    bar_y = key_y + 10
+    space = np.array([[MARGIN, bar_y + 8], [_RIGHT, _PLAN_TOP]])
+    plan, ratio = _fit_plan(record, units, space[1] - space[0], ratios)
+    shift = space.mean(axis=0) - plan.bounds.mean(axis=0) * 1000 / ratio
+
+    title = printable(record.name) or "Floor plan"
+    subtitle = "Floor plan from a 360° photo" if record.name else "From a 360° photo"
+    if sum(isinstance(each, Dimension) for each in plan.primitives) < len(plan.room.walls):
+        subtitle += "; the shortest walls are not dimensioned"
+    marks = heading(title, subtitle)
+    if ratios is not None:
+        marks.append(Label("scale", f"Scale 1:{ratio:g} at A4", (_RIGHT, 268), 3.2, anchor="end"))
+    marks += [_placed(mark, 1000 / ratio, shift) for mark in flattened(plan.primitives)]
+    marks += _scale_bar(ratio, units, bar_y)
+    marks += _key({each.role for each in plan.primitives}, key_y)
+    marks += _figures(room_figures(record, units), figures_y)
+    for row, (role, text) in enumerate(reversed(notes)):
+        marks.append(Label(role, text, (MARGIN, MARGIN + row * _NOTE_STEP), _NOTE_SIZE, 0, "start"))
+    return Sheet(title, marks, ratio)
+
+
+def heading(title: str, subtitle: str) -> list[Mark]:
+    # Bold type is wider than the estimate.
+    size = min(max(0.9 * _TEXT_WIDTH / text_width(title, 1), 4.0), 7.5)
+    first, *rest = _wrap(title, size / 0.9)
+    return [
+        Label("title", first + "…" * bool(rest), (MARGIN, 277), size, anchor="start"),
+        Label("note", subtitle, (MARGIN, 268), 3.2, anchor="start"),
+        _rule(263.5),
+    ]
+
+
+def _fit_plan(
+    record: LayoutRecord, units: str, space: Array, ratios: Iterable[int] | None
+) -> tuple[Plan, float]:
+    extent = np.ptp(squared(record.room).floor_polygon, axis=0) + 0.3
+    # Dimensions take paper, not metres, and how much is known only once they are placed.
+    least = max(float((extent * 1000 / (space - 8 * _PLAN_TEXT)).max()), 14.0)
+    for ratio in ratios or (least * 1.1**step for step in range(20)):
+        if ratio >= least:
+            plan = draw_plan(record, units, _PLAN_TEXT * ratio / 1000)
+            if (np.ptp(plan.bounds, axis=0) * 1000 / ratio <= space).all():
+                break
+    return plan, ratio
+
+
+def _placed(mark: Mark, scale: float, shift: Array) -> Mark:
+    if isinstance(mark, Shape):
+        return replace(mark, rings=tuple(ring * scale + shift for ring in mark.rings))
+    if isinstance(mark, Line):
+        return replace(mark, points=mark.points * scale + shift)
+    x, y = np.array(mark.position) * scale + shift
+    return replace(mark, position=(x, y), size=mark.size * scale)
+
+
+def _notes(record: LayoutRecord, units: str) -> list[tuple[str, str]]:
+    """(role, line), from the top."""
+    general = "Lengths are between inside faces. Wall thickness and door swings are indicative."
+    if record.model and not record.checked:
+        general += " Drawn automatically: check on site before ordering."
+    notes = [("scale", scale_note(record, units))]
+    notes += [("caution", text) for text in cautions(record)] + [("note", general)]
+    lines = [(role, line) for role, text in notes for line in _wrap(text, _NOTE_SIZE)]
+    if len(lines) > _MOST_NOTE_LINES:
+        lines[_MOST_NOTE_LINES - 1 :] = [("caution", "The layout file has further warnings.")]
+    return lines
+
+
+def _wrap(text: str, size: float) -> Iterator[str]:
+    """Lines that fit the page, broken at spaces where the script has them."""
+    line, used = "", 0.0
+    for character in text:
+        line, used = line + character, used + text_width(character, size)
+        if used > _TEXT_WIDTH:
+            cut = line.rfind(" ") + 1 or len(line) - 1
+            yield line[:cut].rstrip()
+            line = line[cut:]
+            used = text_width(line, size)
+    yield line
+
+
+def _rule(y: float) -> Line:
+    return Line("rule", np.array([[MARGIN, y], [_RIGHT, y]]))
+
+
+def _box(role: str, left: float, right: float, y: float, half: float) -> Shape:
+    corners = [[left, y - half], [right, y - half], [right, y + half], [left, y + half]]
+    return Shape(role, (np.array(corners),))
+
+
+def _figures(figures: list[tuple[str, str]], y: float) -> list[Mark]:
+    marks: list[Mark] = [_rule(y + 12.5), _rule(y - 5.5)]
+    for column, (label, value) in enumerate(figures):
+        x = MARGIN + column * _TEXT_WIDTH / len(figures)
+        role = "caution" if "unreliable" in label else "note"
+        size = min(5.0, 31 / text_width(value, 1))
+        marks.append(Label(role, label, (x, y + 7.3), 2.9, anchor="start"))
+        marks.append(Label("figure", value, (x, y + 0.7), size, anchor="start"))
+    return marks
+
+
+def _scale_bar(ratio: float, units: str, y: float) -> list[Mark]:
+    name, metres = ("ft", FOOT) if units == "imperial" else ("m", 1.0)
+    paper = metres * 1000 / ratio
+    power = 10 ** math.floor(math.log10(65 / paper))
+    total, parts = max(
+        (n * power, parts) for n, parts in ((1, 2), (2, 4), (5, 5)) if n * power * paper <= 65
+    )
+    marks: list[Mark] = []
+    for part in range(parts + 1):
+        x, step = MARGIN + part * total / parts * paper, total / parts * paper
+        if part < parts:
+            marks.append(_box("bar-gap" if part % 2 else "bar", x, x + step, y - 1.5, 0.6))
+        text = f"{part * total / parts:g}" + (f" {name}" if part == parts else "")
+        marks.append(Label("note", text, (x, y + 1.6), 2.6))
+    return marks
+
+
+def _key(roles: set[str], y: float) -> list[Mark]:
+    marks: list[Mark] = []
+    x = MARGIN
+    for role, text in _KEY.items():
+        if role in roles:
+            marks += _key_symbol(role, x, y)
+            marks.append(Label("note", text, (x + 7.5, y), _NOTE_SIZE, anchor="start"))
+            x += 11 + text_width(text, _NOTE_SIZE)
+    return marks
+
+
+def _key_symbol(role: str, x: float, y: float) -> list[Mark]:
+    across = np.array([[x, y], [x + 6, y]])
+    up = np.array([0.0, 1.0])
+    if role == "camera":
+        return [*camera_symbol(np.array([x + 1.5, y]), 2.8, np.pi / 2)]
+    if role == "door":
+        return [*door_symbol(np.array([x + 2, y - 1.8]), np.array([x + 5.6, y - 1.8]), up)]
+    if role == "passage":
+        return [Line(role, across + up), Line(role, across - up)]
+    if role == "open":
+        return [Line(role, across)]
+    return [_box(role, x, x + 6, y, 1), *([Line("glass", across)] if role == "window" else [])]
