@@ -1,4 +1,4 @@
-"""The loop, on a recipe so small that a run takes milliseconds. Also a script, for two processes."""
+"""The loop, on a recipe that trains in milliseconds. Also a script, for two processes."""
 
 import json
 import os
@@ -19,9 +19,9 @@ from panoplan.errors import ExportError, ModelError, SettingsError
 from panoplan.inference.model_spec import ModelSpec
 from panoplan.training.batches import TrainingBatches
 from panoplan.training.loop import train
-from panoplan.training.onnx_export import export_onnx
-from panoplan.training.optimisation import schedule_factor
-from panoplan.training.recipe import Recipe, Reporter, TrainingData
+from panoplan.training.onnx_export import export_onnx, to_onnx
+from panoplan.training.optimisation import Optimisation, schedule_factor
+from panoplan.training.recipe import ParameterGroup, Recipe, Reporter, TrainingData
 from panoplan.training.run_folder import RunFolder
 from panoplan.training.settings import LoopSettings
 
@@ -67,6 +67,13 @@ class ToyRecipe(Recipe):
 
     def build_network(self):
         return Toy(self.settings.noisy).to(memory_format=torch.channels_last)
+
+    def parameter_groups(self, network):
+        hidden, last = network.layers[:-1], network.layers[-1]
+        return [
+            ParameterGroup(hidden.parameters(), matrices=True),
+            ParameterGroup(last.parameters()),
+        ]
 
     def losses(self, network, batch):
         self.found = network(batch["x"])["y"]
@@ -120,9 +127,14 @@ def test_the_export_is_the_best_step_not_the_last(tmp_path):
     assert last["layers.4.bias"].numpy().tobytes() not in exported
 
 
-@pytest.mark.parametrize("precision", ["fp32", "bf16"])
-def test_resuming_gives_the_same_bytes_as_an_unbroken_run(tmp_path, precision):
-    settings = {"schedule": "one_cycle", "optimiser": "adamw", "weight_decay": 0.1, "clip_norm": 1}
+@pytest.mark.parametrize(("precision", "optimiser"), [("fp32", "muon"), ("bf16", "adamw")])
+def test_resuming_gives_the_same_bytes_as_an_unbroken_run(tmp_path, precision, optimiser):
+    settings = {
+        "schedule": "one_cycle",
+        "optimiser": optimiser,
+        "weight_decay": 0.1,
+        "clip_norm": 1,
+    }
     settings |= {"precision": precision}
     whole, broken = tmp_path / "whole", tmp_path / "broken"
     recipe = toy(**settings)
@@ -199,6 +211,24 @@ def test_each_epoch_holds_every_example_once_in_a_new_order():
 def test_schedules(schedule, factors):
     found = [schedule_factor(schedule, step, 100) for step in (0, 10, 55)]
     assert found == pytest.approx(factors, abs=1e-5)
+
+
+def test_muon_steps_equally_far_along_strong_and_weak_directions():
+    weight = nn.Parameter(torch.zeros(4, 9, 1, 1))
+    settings = ToySettings(optimiser="muon", learning_rate=1)
+    optimisation = Optimisation([ParameterGroup([weight], matrices=True)], settings, steps=1)
+    weight.grad = (torch.eye(4, 9) * torch.tensor([[8.0], [4], [-2], [1]]))[..., None, None]
+    optimisation.apply_gradients(0)
+    # 0.2 × √9 = 0.6 along each singular direction, within the iteration's ±32%.
+    wanted = torch.eye(4, 9) * torch.tensor([[-0.6], [-0.6], [0.6], [-0.6]])
+    torch.testing.assert_close(weight.detach()[..., 0, 0], wanted, rtol=0.32, atol=1e-6)
+
+
+def test_half_weights_halve_the_file():
+    network, inputs = Toy(noisy=False), {"x": torch.ones(1, 2, 2, 2)}
+    network.layers.append(nn.Linear(1, 100)).append(nn.Linear(100, 500))
+    whole, half = (len(to_onnx(network, inputs, half_weights=each)) for each in (False, True))
+    assert whole - half == pytest.approx(2 * 100 * 500, abs=200)
 
 
 def test_a_graph_that_differs_from_torch_is_not_written(tmp_path):

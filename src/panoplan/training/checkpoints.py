@@ -37,18 +37,28 @@ def save_weights(
 
 
 def load_weights(
-    network: nn.Module, path: Path, optimiser: Optimizer | None = None
+    network: nn.Module,
+    path: Path,
+    optimiser: Optimizer | None = None,
+    optional: str | tuple[str, ...] = (),
 ) -> dict[str, Any]:
-    """Restore what `save_weights` wrote, and return its facts."""
+    """Restore what `save_weights` wrote, and return its facts.
+
+    Weights whose names start with `optional` are loaded where the file and the network share them.
+    """
     facts, tensors = _read(path, with_tensors=True)
-    weights = {name: value for name, value in tensors.items() if not name.startswith(_OPTIMISER)}
+    moments = {name: tensors.pop(name) for name in list(tensors) if name.startswith(_OPTIMISER)}
+    weights = {name: value for name, value in tensors.items() if not name.startswith(optional)}
+    for name, own in network.state_dict().items():
+        if name.startswith(optional):
+            weights[name] = tensors.get(name, own)
     try:
         network.load_state_dict(weights)
     except RuntimeError as error:
         message = "these weights belong to another network; use its preset, size and plug-ins"
         raise ModelError("weights_mismatch", message, path) from error
     if optimiser is not None:
-        _restore_moments(optimiser, {name: tensors[name] for name in tensors.keys() - weights})
+        _restore_moments(optimiser, moments)
     return facts
 
 

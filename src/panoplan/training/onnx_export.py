@@ -1,6 +1,7 @@
 """The one way from torch to an ONNX file, checked against torch before it is written."""
 
 import io
+import math
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,6 +17,7 @@ from panoplan.files import write_atomic
 from panoplan.inference.model_spec import METADATA_KEY, ModelSpec
 
 _OPSET = 17
+_SMALL_WEIGHT = 1000
 
 
 def export_onnx(
@@ -23,10 +25,11 @@ def export_onnx(
     inputs: Mapping[str, Tensor],
     path: Path,
     spec: ModelSpec | None = None,
-    tolerance: float = 1e-3,
+    tolerance: float | None = None,
+    half_weights: bool = False,
 ) -> None:
     """Write `to_onnx` to `path`."""
-    write_atomic(path, to_onnx(module, inputs, spec, tolerance))
+    write_atomic(path, to_onnx(module, inputs, spec, tolerance, half_weights))
 
 
 @torch.no_grad()
@@ -34,11 +37,13 @@ def to_onnx(
     module: nn.Module,
     inputs: Mapping[str, Tensor],
     spec: ModelSpec | None = None,
-    tolerance: float = 1e-3,
+    tolerance: float | None = None,
+    half_weights: bool = False,
 ) -> bytes:
     """The graph of a module that takes `inputs` in order and returns a dict of tensors.
 
     The dicts' keys become the graph's names, and the shapes are fixed to those of `inputs`.
+    `half_weights` stores large weights as float16, which halves the file; it still runs in float32.
     """
     expected: dict[str, Tensor] = module.eval()(*inputs.values())
     stream = io.BytesIO()
@@ -56,11 +61,22 @@ def to_onnx(
             dynamo=False,
         )
     model = onnx.load_from_string(stream.getvalue())
+    if half_weights:
+        _halve_weights(model.graph)
     if spec is not None:
         onnx.helper.set_model_props(model, {METADATA_KEY: spec.to_json()})
     graph = model.SerializeToString()
-    _check_matches(graph, inputs, expected, tolerance)
+    _check_matches(graph, inputs, expected, tolerance or (2e-2 if half_weights else 1e-3))
     return graph
+
+
+def _halve_weights(graph: onnx.GraphProto) -> None:
+    for weight in graph.initializer:
+        if weight.data_type == onnx.TensorProto.FLOAT and math.prod(weight.dims) > _SMALL_WEIGHT:
+            name, half = weight.name, onnx.numpy_helper.to_array(weight).astype(np.float16)
+            weight.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}.half"))
+            cast = onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT)
+            graph.node.insert(0, cast)
 
 
 def _check_matches(

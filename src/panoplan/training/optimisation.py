@@ -1,11 +1,13 @@
 """The optimiser and its learning-rate schedules."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import torch
 from torch import nn
 
+from panoplan.training.muon import Muon
 from panoplan.training.recipe import ParameterGroup
 from panoplan.training.settings import LoopSettings
 
@@ -35,19 +37,23 @@ class Optimisation:
         self._clipped = [
             [each for each in group.parameters if each.requires_grad] for group in groups
         ]
-        kind = torch.optim.AdamW if settings.optimiser == "adamw" else torch.optim.Adam
-        self.optimiser = kind(
-            [
-                {
-                    "params": [each for each in parameters if (each.ndim > 1) == decays],
-                    "weight_decay": settings.weight_decay * decays,
-                    "peak": settings.learning_rate * group.learning_rate_scale,
-                }
-                for group, parameters in zip(groups, self._clipped, strict=True)
-                for decays in (True, False)
-            ],
-            fused=True,
-        )
+        parts = [
+            {
+                "params": [each for each in parameters if (each.ndim > 1) == is_matrix],
+                "weight_decay": settings.weight_decay * is_matrix,
+                "peak": settings.learning_rate * group.learning_rate_scale,
+                "muon": group.matrices and is_matrix,
+            }
+            for group, parameters in zip(groups, self._clipped, strict=True)
+            for is_matrix in (True, False)
+        ]
+        dtype = torch.bfloat16 if settings.precision == "bf16" else torch.float32
+        kinds: dict[str, Callable[..., torch.optim.Optimizer]] = {
+            "adam": torch.optim.Adam,
+            "adamw": torch.optim.AdamW,
+            "muon": partial(Muon, dtype=dtype),
+        }
+        self.optimiser = kinds[settings.optimiser](parts, fused=True)
 
     def apply_gradients(self, step: int) -> float:
         """Take step number `step`, and return the learning rate that it used."""

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from panoplan.errors import SettingsError
+from panoplan.plugins import is_plugin
 from panoplan.training.run_folder import RunFolder
 from panoplan.training.settings import build_settings, merge_layers
 
@@ -39,6 +40,13 @@ def choose_recipe(given: Mapping[str, Any]) -> "Recipe[Any]":
     kind: type[Recipe[Any]] = resolve_name(PRESETS[preset])
     defaults = kind.defaults(preset, str(chosen["size"]), init is not None)
     inherited = {key: parent[key] for key in kind.architecture_keys if key in parent}
+    for key, value in inherited.items():
+        # A run may be someone else's, so it never gets to name a file to execute.
+        if is_plugin(value) and key not in given:
+            message = (
+                f"uses the plug-in {value!r}; if you trust that file, name it with --set {key}=…"
+            )
+            raise SettingsError("plugin_not_named", message, init)
     return kind(build_settings(kind.settings_class, merge_layers(defaults, inherited, chosen)))
 
 

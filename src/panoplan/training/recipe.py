@@ -37,6 +37,8 @@ class ParameterGroup:
 
     parameters: Iterable[nn.Parameter]
     learning_rate_scale: float = 1.0
+    matrices: bool = False
+    """Hidden layers, whose weights Muon takes over from AdamW when it is the optimiser."""
 
 
 class Reporter:

@@ -36,7 +36,7 @@ class LoopSettings(BaseModel):
     """Used when `steps` is not given."""
     batch_size: int = Field(8, gt=0)
     """Over all processes together."""
-    optimiser: Literal["adam", "adamw"] = "adam"
+    optimiser: Literal["adam", "adamw", "muon"] = "adam"
     learning_rate: float = Field(1e-4, gt=0)
     weight_decay: float = Field(0.0, ge=0)
     """Spares biases and norms."""

@@ -1,0 +1,102 @@
+"""The papers' settings, and each preset's values."""
+
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from panoplan.training.rooms import RoomSettings
+from panoplan.walls.fitters import FITTERS
+
+PIXELS_PER_TOKEN = 4
+
+
+class PaperSettings(RoomSettings):
+    """The defaults are the papers' full size. Each part is a built-in name or `file.py:name`."""
+
+    width: int = Field(1024, ge=64, multiple_of=64)
+    """Of the input, which is half as high."""
+    backbone: str = "resnet50"
+    backbone_weights: str | None = "timm/resnet50.a1_in1k"
+    """A Hugging Face repository or a safetensors file, with torchvision's names for a ResNet."""
+    freeze_backbone: bool = False
+    token_width: int = Field(1024, gt=0, multiple_of=8)
+    sequence: str = "swg"
+    dropout: float = Field(0.5, ge=0, lt=1)
+    """In and after the LSTM."""
+    blocks: str = Field("WGSGSG", pattern="^[WGS]+$")
+    """The transformer's blocks: windowed, global and shifted."""
+    attention_heads: int = Field(8, gt=0)
+    window: int = Field(16, gt=1)
+    position_bias: Literal["after_softmax", "before_softmax"] = "after_softmax"
+    head: str = "ibarle"
+    loss: str = "ibarle"
+    depth_weight: float = Field(0.9, ge=0)
+    height_weight: float = Field(0.1, ge=0)
+    normal_weight: float = Field(0.1, ge=0)
+    gradient_weight: float = Field(0.1, ge=0)
+    gradient_loss: bool = True
+    avg: bool = False
+    avg_weight: float = Field(0.1, ge=0)
+    avg_latent: int = Field(32, gt=0)
+    avg_kl_weight: float = Field(0.05, ge=0)
+    csmix: bool = False
+    csmix_weight: float = Field(0.01, ge=0)
+    csmix_width: tuple[float, float] = (0.0, 1.0)
+    """The least and most of the turn that two rooms swap."""
+    augmentations: tuple[str, ...] = ("stretch", "mirror", "roll", "gamma")
+    fitter: str = "adaptive"
+    """What `predict` and `evaluate` use with this model unless told otherwise."""
+    align: bool = True
+    """Turn each panorama to face a wall, by its vanishing points."""
+
+    @property
+    def tokens(self) -> int:
+        return self.width // PIXELS_PER_TOKEN
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if not 0 <= self.csmix_width[0] <= self.csmix_width[1] <= 1:
+            raise ValueError("csmix_width must be [least, most], as shares of a turn from 0 to 1")
+        if self.sequence == "swg" and self.token_width % self.attention_heads:
+            raise ValueError("token_width must be a multiple of attention_heads")
+        if self.sequence == "swg" and self.tokens % self.window:
+            raise ValueError(f"window must divide the {self.tokens} tokens")
+        if self.fitter not in FITTERS:
+            raise ValueError(
+                f"a model's own fitter is one of {', '.join(FITTERS)}; give any other to "
+                "evaluate with --fitter"
+            )
+        return self
+
+
+_LSTM = {"sequence": "lstm", "batch_size": 8}
+_SWG = {"sequence": "swg", "batch_size": 6, "learning_rate": 1e-4, "epochs": 1000}
+PAPER_SIZE: dict[str, dict[str, Any]] = {
+    "ibarle": _SWG | {"avg": True, "csmix": True},
+    "lgtnet": _SWG,
+    "ricoh": _LSTM | {"learning_rate": 4e-4, "epochs": 400},
+    "horizonnet": _LSTM
+    | {"learning_rate": 1e-4, "schedule": "poly", "epochs": 300, "fitter": "manhattan"},
+    "led2net": _LSTM | {"learning_rate": 3e-4, "batch_size": 6, "epochs": 200},
+}
+
+SMALL_SIZE: dict[str, Any] = {
+    "width": 256,
+    "backbone": "resnet18",
+    "backbone_weights": "timm/resnet18.a1_in1k",
+    "token_width": 128,
+    "dropout": 0.0,
+    "blocks": "WG",
+    "attention_heads": 4,
+    "window": 8,
+    "rooms": 2000,
+    "render_width": 512,
+    "steps": 1200,
+    "batch_size": 8,
+    "optimiser": "adamw",
+    "learning_rate": 2e-3,
+    "weight_decay": 0.05,
+    "schedule": "one_cycle",
+    "clip_norm": 1.0,
+    "validate_every": 400,
+}
