@@ -27,8 +27,8 @@ _MIN_SUPPORT = 2.0
 """Radians of line along the axes: less than the bare edges of any room."""
 _MIN_YAW_SUPPORT = 0.5
 _MIN_YAW_CONTRAST = 1.6
-_TRUST_IN_TAGS = 2.0
-"""Log odds that a photo's tags still describe its pixels."""
+_TRUST_IN_TAGS = 1.0
+"""Log odds that tags still describe the pixels. Doubled upside down, where looks tell least."""
 _CLEAR_ODDS = 2.0
 
 _FEW_LINES = LayoutWarning(
@@ -63,8 +63,9 @@ def level(photo: Photo) -> Levelling:
     error = np.degrees(axes.error_of(up))
     if axes.support < _MIN_SUPPORT or error > _MAX_TILT_ERROR:
         return Levelling(tagged, None, (_FEW_LINES,))
-    is_level = _degrees_between(up, _IMAGE_UP) < max(_STITCHING_NOISE, 2 * error)
-    rotation = np.eye(3) if is_level else _rotation_to(up)
+    noise = max(_STITCHING_NOISE, 2 * error)
+    confirmed = (given for given in (np.eye(3), tagged) if _degrees_between(up, given[2]) < noise)
+    rotation = next(confirmed, _rotation_to(up))
     return Levelling(rotation, _yaw(lines, axes, up, rotation), warnings)
 
 
@@ -77,7 +78,7 @@ def _choose_up(
     odds = np.inf  # In favour of the axis that the tags point at.
     if by_tags @ by_image < 0.5:
         odds = (
-            _TRUST_IN_TAGS
+            _TRUST_IN_TAGS * (1 - by_tags @ by_image)
             + _log_likelihood(tags_miss / _TAG_ERROR)
             - _log_likelihood(tilt / _LEVELLED_ERROR)
             + upright_score(photo.pixels, lines, axes, by_tags)

@@ -17,6 +17,8 @@ _MAX_LATITUDE = np.radians(78)
 _BLUR = 0.8
 _EDGE_STEPS = (0.6, 1.2)
 """Canny's thresholds in grey levels per pixel: low, as white walls meet in faint edges."""
+_USUAL_CONTRAST = 30
+"""Grey levels of standard deviation. Darker and paler photos get lower thresholds."""
 _GRADIENT_SCALE = 64
 """Gradients are held as whole numbers, in 64ths of a grey level per pixel."""
 _MIN_PIXELS = 10
@@ -59,7 +61,8 @@ def _edge_chains(grey: Array) -> tuple[Array, Array]:
     smooth = cv2.GaussianBlur(grey[skipped : height - skipped].astype(np.float32), (5, 5), _BLUR)
     gx = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, scale=_GRADIENT_SCALE / 8)
     gy = cv2.Sobel(smooth, cv2.CV_32F, 0, 1, scale=_GRADIENT_SCALE / 8)
-    low, high = (step * _GRADIENT_SCALE for step in _EDGE_STEPS)
+    contrast = np.clip(grey[::8, ::8].std() / _USUAL_CONTRAST, 0.4, 1)
+    low, high = (step * contrast * _GRADIENT_SCALE for step in _EDGE_STEPS)
     edges = cv2.Canny(gx.astype(np.int16), gy.astype(np.int16), low, high, L2gradient=True)
     edges[:2] = edges[-2:] = edges[:, :2] = edges[:, -2:] = 0
     index = np.flatnonzero(edges.view(bool))

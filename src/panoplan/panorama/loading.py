@@ -1,60 +1,101 @@
 """From whatever a caller hands over to a checked, whole sphere of pixels."""
 
 import hashlib
-import io
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
-
-import cv2
-import numpy as np
-from PIL import Image
 
 from panoplan.errors import LayoutWarning, PhotoError
 from panoplan.geometry.frame import Array, PhotoFrame
+from panoplan.panorama.checks import ambiguous_coverage, check_picture, unstitched_fisheyes
+from panoplan.panorama.coverage import check_reach, find_frame, parse_coverage
+from panoplan.panorama.decoding import decode
+from panoplan.panorama.lines import WORKING_WIDTH
+from panoplan.panorama.padding import on_sphere
+from panoplan.panorama.sources import Original, PhotoSource, read_source
+from panoplan.panorama.tags import parse_tags
 
-PhotoSource = str | Path | bytes | IO[bytes] | Image.Image | Array
+__all__ = ["Photo", "PhotoSource", "load_photo"]
+
+MIN_WIDTH = 512
+_FEW_PIXELS = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Photo:
-    pixels: Array
+    pixels: Array = field(repr=False)
+    """uint8 RGB: the whole sphere at 2:1, not levelled, with any cropped part filled in."""
     frame: PhotoFrame
+    """Of the file's own upright pixels."""
     pose: tuple[float, float] | None
+    """Pitch and roll in degrees, as tagged. They may be stale."""
     path: Path | None
+    """Absolute. None if the photo came from memory."""
     sha256: str
+    """Of the file's bytes, or of the pixels if there was no file."""
     warnings: tuple[LayoutWarning, ...]
-    _image: Image.Image
+    original: Original = field(repr=False)
 
     def at_width(self, width: int) -> Array:
-        return _reduce(self._image, width)
-
-
-def _reduce(image: Image.Image, width: int) -> Array:
-    width = min(width, image.width) // 2 * 2
-    return cv2.resize(np.asarray(image), (width, width // 2), interpolation=cv2.INTER_AREA)
+        """The same sphere as `pixels`, decoded anew at `width`, or less if the photo is smaller."""
+        return on_sphere(decode(self.original, width).pixels, self.frame, width)
 
 
 def load_photo(
     source: PhotoSource, *, width: int = 1024, coverage: str | None = None, check: bool = True
 ) -> Photo:
-    path = Path(source).absolute() if isinstance(source, str | Path) else None
+    """Read a 360° photo at most `width` wide, or raise a PhotoError that names it and the cause.
+
+    `coverage` says what an untagged photo that is not 2:1 covers: see `parse_coverage`.
+    `check=False` takes any picture of the right shape, for photos that were accepted before.
+    """
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
     try:
-        if isinstance(source, np.ndarray | Image.Image):
-            image = Image.fromarray(source) if isinstance(source, np.ndarray) else source
-            data = image.tobytes()
-        else:
-            if isinstance(source, str | Path):
-                data = Path(source).read_bytes()
-            else:
-                data = source if isinstance(source, bytes) else source.read()
-            image = Image.open(io.BytesIO(data))
-        image = image.convert("RGB")
-    except OSError as error:
-        raise PhotoError("unreadable_file", "can't be read as an image", path) from error
-    if abs(image.width / image.height - 2) > 0.04:
-        raise PhotoError("not_a_panorama", "is not a 360° panorama", path)
-    digest = hashlib.sha256(data).hexdigest()
+        return _load(source, path, width, coverage, check)
+    except PhotoError as error:
+        raise PhotoError(error.code, error.message, path or _name(source)) from error.__cause__
+
+
+def _load(
+    source: PhotoSource, path: Path | None, width: int, coverage: str | None, check: bool
+) -> Photo:
+    stated = None if coverage is None else parse_coverage(coverage)
+    original = read_source(source)
+    if check and path and path.suffix.lower() == ".insp":
+        raise unstitched_fisheyes()
+    # The verdict must not depend on the size that the caller wants.
+    decoded = decode(original, max(width, WORKING_WIDTH) if check else width)
+    tags = parse_tags(decoded.xmp)
+    if check:
+        _check_size(*decoded.size)
+    frame, warnings = find_frame(decoded.size, tags, stated)
+    if check:
+        frame = check_picture(decoded.pixels, frame)
+        warnings += check_reach(frame)
+    elif frame is None:
+        raise ambiguous_coverage(*decoded.size)
+    digest = hashlib.sha256(original if isinstance(original, bytes) else original.tobytes())
     return Photo(
-        _reduce(image, width), PhotoFrame.whole(*image.size), None, path, digest, (), image
+        pixels=on_sphere(decoded.pixels, frame, width),
+        frame=frame,
+        pose=tags.pose,
+        path=path and path.absolute(),
+        sha256=digest.hexdigest(),
+        warnings=warnings,
+        original=original,
     )
+
+
+def _check_size(width: int, height: int) -> None:
+    if width < MIN_WIDTH - _FEW_PIXELS:
+        raise PhotoError(
+            "too_small",
+            f"At {width}×{height} pixels, the picture is too small: a 360° photo must be at least "
+            f"{MIN_WIDTH} wide. Use the original, not a thumbnail.",
+        )
+
+
+def _name(source: PhotoSource) -> str | None:
+    """The file behind an open stream or a Pillow image, if it has one."""
+    name = getattr(source, "name", None) or getattr(source, "filename", None)
+    return name if isinstance(name, str) and name else None

@@ -1,0 +1,109 @@
+"""Refusing pictures that would give a plausible but wrong room, with what to do instead."""
+
+from functools import cache
+
+import numpy as np
+
+from panoplan.errors import PhotoError
+from panoplan.geometry.frame import Array, PhotoFrame
+from panoplan.panorama import signs
+from panoplan.panorama.coverage import (
+    MIN_REACH_DEGREES,
+    centred_frame,
+    narrow_coverage,
+    partial_sweep,
+)
+from panoplan.panorama.lines import WORKING_WIDTH
+from panoplan.panorama.padding import on_sphere
+
+# Log odds that a picture is no panorama, from a logistic fit to real and drawn panoramas and to
+# ordinary photos and partial sweeps cut from them.
+_JUMP, _LOSS, _POLE, _SQUARE_SHARE, _BASE = 4.5, 5.3, 0.7, -13.7, 0.7
+_USUAL_POLE = -2.5
+_OPEN_POLE = -1.0
+"""Above this, neither the top nor the bottom row has shrunk to a point."""
+
+_ROOM_LIKE = 0.35
+"""A share of square lines that only pixels in their right places on the sphere reach."""
+_UNLIKE_A_ROOM = 0.25
+_STEREO_LIKENESS = 0.7
+
+_MESSAGES = {
+    "blank_image": "The picture is blank, or only noise. Check the lens caps and the light, and "
+    "shoot again.",
+    "unstitched_fisheyes": "This holds two unstitched fisheye images. Export it from the camera's "
+    "own app as a 360° photo (equirectangular, 2:1).",
+    "empty_strip": "The picture has a border or an empty strip, so it is not a full 360° panorama. "
+    "If a border is all that is wrong, crop it off. Otherwise shoot the full turn.",
+    "stereo_pair": "This is a stereo pair, with a view for each eye. Export it as a mono 360° "
+    "photo, or crop it to one eye's view.",
+    "not_a_panorama": "This is an ordinary photo or only part of a turn, not a 360° panorama. "
+    "Shoot with a 360° camera or a phone's photo sphere mode.",
+    "stretched_panorama": "The picture is 2:1, but its top and bottom are not straight up and "
+    "down, as if a cropped panorama had been stretched. Use the original.",
+}
+
+
+def check_picture(pixels: Array, frame: PhotoFrame | None) -> PhotoFrame:
+    """The frame, if the pixels bear it out. It is None if nothing says what the picture covers."""
+    height, width = pixels.shape[:2]
+    picture = signs.survey(pixels)
+
+    @cache
+    def square_share() -> float:
+        """Costs more than the other signs together, so it is asked only in doubt."""
+        placing = frame or centred_frame(width, height)
+        return signs.square_share(on_sphere(pixels, placing, WORKING_WIDTH)) if placing else 0.0
+
+    if signs.is_blank(picture):
+        raise _refusal("blank_image")
+    if signs.has_two_circles(pixels) and square_share() < _ROOM_LIKE:
+        raise unstitched_fisheyes()
+    if signs.flat_columns(picture).sum() > signs.MAX_FRAME_COLUMNS:
+        raise _refusal("empty_strip")
+
+    ends = signs.measure_ends(picture)
+    is_whole = frame is not None and frame.height == frame.sphere_height
+    doubt = _BASE + _JUMP * ends.jump + _LOSS * ends.loss
+    doubt += _POLE * (ends.pole if is_whole else _USUAL_POLE)
+    # A bare room seen from its very centre has like halves too, but they join into one room.
+    if signs.likeness_of_halves(picture) > _STEREO_LIKENESS and (
+        doubt > 1 or square_share() < _ROOM_LIKE
+    ):
+        raise _refusal("stereo_pair")
+    if (doubt > 0 and doubt + _SQUARE_SHARE * square_share() > 0) or (
+        ends.is_mirrored and square_share() < _UNLIKE_A_ROOM
+    ):
+        if width > 2.2 * height:
+            raise partial_sweep("Its left and right ends don't meet")
+        raise _refusal("not_a_panorama")
+    if frame is None:
+        raise ambiguous_coverage(width, height)
+    if is_whole:
+        if ends.pole > _OPEN_POLE and square_share() < _ROOM_LIKE:
+            raise _refusal("stretched_panorama")
+        top, bottom = 90 - 180 * np.array(signs.black_margins(picture))
+        if max(top, bottom) < MIN_REACH_DEGREES:
+            raise narrow_coverage(top, -bottom)
+    return frame
+
+
+def unstitched_fisheyes() -> PhotoError:
+    return _refusal("unstitched_fisheyes")
+
+
+def ambiguous_coverage(width: int, height: int) -> PhotoError:
+    if width > 2 * height:
+        example = f"360x{360 * height / width:.0f}"
+        meaning = "if the horizon is in the middle, or give the top and bottom latitude, as 70,-50"
+    else:
+        example, meaning = "360x180", "if it is a whole sphere that was squeezed"
+    return PhotoError(
+        "ambiguous_coverage",
+        "This looks like a full turn, but it is not 2:1 and no valid tags say what it covers, so "
+        f'it is ambiguous. Use --coverage {example} (in Python, coverage="{example}") {meaning}.',
+    )
+
+
+def _refusal(code: str) -> PhotoError:
+    return PhotoError(code, _MESSAGES[code])

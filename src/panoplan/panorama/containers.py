@@ -1,0 +1,131 @@
+"""Image file formats: telling them by content, reading their headers and noticing cut-off files."""
+
+import re
+from typing import IO
+
+from PIL import Image, ImageFile, JpegImagePlugin, PngImagePlugin, TiffImagePlugin
+
+from panoplan.errors import PhotoError
+
+MAX_PIXELS = 256_000_000
+
+_SIGNATURES = {
+    "JPEG": rb"\xff\xd8\xff",
+    "PNG": rb"\x89PNG",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "WebP": rb"RIFF....WEBP",
+    "AVIF": rb"....ftyp(?:....){0,8}avi[fs]",
+    "HEIC": rb"....ftyp(?:he[iv][cxms]|mif1|msf1)",
+    "BMP": rb"BM....\0\0\0\0",
+}
+
+
+def open_header(stream: IO[bytes]) -> ImageFile.ImageFile:
+    """An image whose pixels are still to be decoded, and are not too many.
+
+    `Image.open` is passed over: its pixel limit is lower than ours and is the host program's to
+    set, and it would try dozens of formats that no camera writes.
+    """
+    start = stream.read(64)
+    stream.seek(0)
+    if not start:
+        raise PhotoError("empty_file", "The file is empty. Copy it from the camera again.")
+    kind = next((k for k, sign in _SIGNATURES.items() if re.match(sign, start, re.DOTALL)), None)
+    if kind is None:
+        raise PhotoError(
+            "not_an_image",
+            f"This is not an image in a known format ({', '.join(_SIGNATURES)}). "
+            "Export the 360° photo as a JPEG.",
+        )
+    if kind == "TIFF":
+        _check_tiff_directory(stream, start)
+    try:
+        image = _reader(kind)(stream)
+    except Image.DecompressionBombError as error:
+        raise _too_large("The image") from error
+    except Exception as error:  # Pillow's readers raise nearly every type on damaged headers.
+        raise damaged(kind) from error
+    check_pixel_count(*image.size)
+    return image
+
+
+def check_pixel_count(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise _too_large(f"At {width}×{height} pixels, the image")
+
+
+def check_complete(image: ImageFile.ImageFile, data: bytes) -> None:
+    """Refuse a cut-off file, just after `open_header`.
+
+    Decoders miss a tail of zeros, and forgive anything once a host program has set Pillow's
+    LOAD_TRUNCATED_IMAGES. Those of WebP, AVIF and HEIC always notice.
+    """
+    complete = True
+    if isinstance(image, JpegImagePlugin.JpegImageFile):
+        # Searched from the end of the header, as a thumbnail has an end marker of its own.
+        complete = image.fp is not None and data.rfind(b"\xff\xd9", image.fp.tell()) >= 0
+    elif isinstance(image, PngImagePlugin.PngImageFile):
+        complete = data.rfind(b"IEND\xae\x42\x60\x82") >= 0
+    elif isinstance(image, TiffImagePlugin.TiffImageFile):
+        tags = image.tag_v2
+        starts = tags.get(TiffImagePlugin.STRIPOFFSETS) or tags.get(TiffImagePlugin.TILEOFFSETS)
+        sizes = tags.get(TiffImagePlugin.STRIPBYTECOUNTS) or tags.get(
+            TiffImagePlugin.TILEBYTECOUNTS
+        )
+        ends = (start + size for start, size in zip(starts or (), sizes or (), strict=False))
+        complete = 0 < max(ends, default=0) <= len(data)
+    elif image.format == "BMP":
+        complete = int.from_bytes(data[2:6], "little") <= len(data)
+    if not complete:
+        raise damaged(image.format)
+
+
+def damaged(kind: str | None) -> PhotoError:
+    return PhotoError(
+        "damaged_file",
+        f"The {kind or 'image'} file is cut off or damaged, or of a kind that can't be decoded. "
+        "Copy it again, or export it as a JPEG.",
+    )
+
+
+def _reader(kind: str) -> type[ImageFile.ImageFile]:
+    """The rarer formats' libraries are loaded on first use, to keep start-up short."""
+    match kind:
+        case "JPEG":
+            return JpegImagePlugin.JpegImageFile
+        case "PNG":
+            return PngImagePlugin.PngImageFile
+        case "TIFF":
+            return TiffImagePlugin.TiffImageFile
+        case "WebP":
+            from PIL.WebPImagePlugin import WebPImageFile
+
+            return WebPImageFile
+        case "AVIF":
+            from PIL.AvifImagePlugin import AvifImageFile
+
+            return AvifImageFile
+        case "HEIC":
+            from pi_heif import HeifImageFile
+
+            return HeifImageFile
+    from PIL.BmpImagePlugin import BmpImageFile
+
+    return BmpImageFile
+
+
+def _check_tiff_directory(stream: IO[bytes], start: bytes) -> None:
+    """A TIFF's directory is often its last part, and Pillow prints a warning when it is gone."""
+    pointer = start[8:16] if b"+" in start[2:4] else start[4:8]
+    size = stream.seek(0, 2)
+    stream.seek(0)
+    if int.from_bytes(pointer, "little" if start.startswith(b"II") else "big") + 16 > size:
+        raise damaged("TIFF")
+
+
+def _too_large(subject: str) -> PhotoError:
+    return PhotoError(
+        "too_large",
+        f"{subject} is over the limit of {MAX_PIXELS // 10**6} megapixels. "
+        "Export it smaller: 4,096 pixels wide is plenty.",
+    )

@@ -1,0 +1,166 @@
+"""Measurements that tell a stitched panorama from other pictures. `checks` draws the conclusions.
+
+Unless a function says otherwise, it takes the float32 RGB picture that `survey` makes.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from panoplan.geometry.frame import Array
+from panoplan.panorama.decoding import shrink
+from panoplan.panorama.lines import find_lines
+from panoplan.panorama.vanishing import agreement, find_axes, misses, tolerances
+
+SURVEY_WIDTH = 512
+_HEIGHT = SURVEY_WIDTH // 2
+_FLAT = 4
+"""Grey levels by which an area of one colour may vary after compression."""
+MAX_FRAME_COLUMNS = 5
+"""A frame this thin leaves the picture only a few pixels off."""
+_BLOCK = 8
+"""JPEG blocks end at the seam, so the step there is compared with the steps at their other ends."""
+
+
+def survey(pixels: Array) -> Array:
+    """The picture at 512×256 whatever its shape, which also averages noise away."""
+    return shrink(pixels, SURVEY_WIDTH, _HEIGHT).astype(np.float32)
+
+
+def is_blank(picture: Array) -> bool:
+    """Whether the picture shows only one colour, horizontal bands, a smooth glow or noise."""
+    # Without the poles, where a logo or a time stamp may lie over an otherwise blank frame.
+    band = shrink(picture[_HEIGHT // 4 : -_HEIGHT // 4], 128, 32)
+    band = band - cv2.reduce(band, 1, cv2.REDUCE_AVG)
+    steps = np.abs(band[:, 2:] - band[:, :-2])
+    if np.percentile(steps.max(axis=2), 99.5) < 1.5:
+        return True
+    return _correlation(band[1:], band[:-1]) < 0.3 and _correlation(band[:, 1:], band[:, :-1]) < 0.3
+
+
+def flat_columns(picture: Array) -> Array:
+    """Which columns (width,) have one colour from top to bottom, as no view of a room has."""
+    return np.ptp(picture[::2], axis=0).max(axis=1) <= _FLAT
+
+
+def black_margins(picture: Array) -> tuple[float, float]:
+    """The shares of the height that are black at the top and at the bottom."""
+    lit = np.flatnonzero(picture.reshape(_HEIGHT, -1).max(axis=1) > 2 * _FLAT)
+    return (lit[0] / _HEIGHT, 1 - (lit[-1] + 1) / _HEIGHT) if len(lit) else (0.5, 0.5)
+
+
+def has_two_circles(pixels: Array) -> bool:
+    """Whether uint8 pixels hold two round images on a plain ground, side by side or stacked."""
+    if pixels.shape[0] > pixels.shape[1]:
+        pixels = pixels.swapaxes(0, 1)
+    # Video frames are taller than their circles, which then sit at the top or in the middle.
+    spare = max(0, pixels.shape[0] - pixels.shape[1] // 2)
+    size = 32
+    x, y = np.meshgrid(*2 * [(np.arange(size) + 0.5) * 2 / size - 1])
+    radius = np.tile(np.hypot(x, y), 2)
+    # A cap is plain right across the picture, so look at rows that cut the circles.
+    rows = np.tile((np.abs(y) > 0.5) & (np.abs(y) < 0.9), 2)
+    upper = np.tile(y < 0, 2)
+    for top in {0, spare // 2}:
+        small = shrink(pixels[top : top + pixels.shape[1] // 2 or 1], 2 * size, size).astype(int)
+        ground = np.median(small[radius > 1.2], axis=0)
+        contrast = np.abs(small - ground).max(axis=2)
+        plain = contrast <= np.clip(np.median(contrast[radius < 0.85]) / 4, _FLAT, 4 * _FLAT)
+        inside = [plain[rows & (radius < 0.85) & half].mean() for half in (upper, ~upper)]
+        if plain[radius > 1.15].mean() > 0.93 and max(inside) < 0.6:
+            return True
+    return False
+
+
+def likeness_of_halves(picture: Array) -> float:
+    """The best correlation of the left half's detail with the right's, or the top's with the
+    bottom's. It is taken so coarsely that the parallax of a stereo pair does not count."""
+    grey = cv2.cvtColor(shrink(picture, 64, 32), cv2.COLOR_RGB2GRAY)
+    pairs = np.split(grey, 2, axis=0), np.split(grey, 2, axis=1)
+    return max(_correlation(_detail(a), _detail(b)) for a, b in pairs)
+
+
+@dataclass(frozen=True)
+class Ends:
+    """How a picture's edges meet. In a whole panorama they all do."""
+
+    jump: float
+    """The mean log ratio of the step across the seam to the steps beside it. Near 0 if they meet."""
+    loss: float
+    """The correlation lost across the seam by edges that run up to it. 0 if they meet, up to 1."""
+    is_mirrored: bool
+    """Whether the sides match anyway, as in a head-on photo of a symmetric or plain wall."""
+    pole: float
+    """The log of how much the more even of the top and bottom rows varies, against other rows."""
+
+
+def measure_ends(picture: Array) -> Ends:
+    picture = _without_frame(picture)
+    coarse = picture[:, ::4]
+    variation = _row_means(np.abs(coarse - cv2.reduce(coarse, 1, cv2.REDUCE_AVG)))
+    pole = min(variation[0], variation[-1]) / (
+        np.median(variation[_HEIGHT // 4 : -_HEIGHT // 4]) + 0.3
+    )
+
+    # Caps, bars and plain ceilings match across the seam of any picture.
+    telling = variation >= 0.15 * np.percentile(variation, 75)
+
+    def step(a: int, b: int) -> Array:
+        return np.abs(picture[telling, a] - picture[telling, b]).mean(axis=1)
+
+    def carried(a: int, b: int) -> float:
+        rises = np.diff(picture[:, [a, b]][telling].mean(axis=2), axis=0)
+        return _correlation(*(np.sign(rises) * np.sqrt(np.abs(rises))).T)
+
+    noise = 0.5 + 0.04 * variation[telling].mean()
+    block_ends = (_BLOCK - 1, _BLOCK), (-_BLOCK - 1, -_BLOCK)
+    across = step(0, -1)
+    beside = np.max([step(*pair) for pair in ((0, 2), (-1, -3), *block_ends)], axis=0)
+    mirrored = np.mean([step(column, -1 - column).mean() for column in (8, 16, 32, 64)])
+    return Ends(
+        jump=float(np.log((across + noise) / (beside + noise)).mean()),
+        loss=sum(carried(*pair) for pair in block_ends) / 2 - carried(0, -1),
+        is_mirrored=bool(mirrored < 1.5 * across.mean() + noise),
+        pole=float(np.log(pole + 0.03)),
+    )
+
+
+def square_share(sphere: Array) -> float:
+    """The share of long, sloping lines in a uint8 sphere that run along three square axes.
+
+    It is about 0.6 in a room's panorama, and about 0.1 if the pixels are not where they belong on
+    the sphere. Upright and level lines are left out, being straight in any projection.
+    """
+    lines = find_lines(sphere)
+    axes = find_axes(lines, [np.array([0.0, 0.0, 1.0])])
+    lean = np.abs(lines.normals[:, 2])
+    lines = lines[(lean > 0.2) & (lean < 0.97) & (lines.lengths > 0.08)]
+    agreed = agreement(np.abs(misses(lines, axes.directions)[0]).min(axis=1), tolerances(lines))
+    return float(agreed @ lines.lengths / (lines.lengths.sum() + 0.5))
+
+
+def _without_frame(picture: Array) -> Array:
+    spread = picture[::2, :, 1].std(axis=0)
+    is_frame = spread < min(0.25 * np.median(spread), 2 * _FLAT)
+    # One more column goes, in which the frame and the picture are mixed.
+    left, right = (
+        int(side[: MAX_FRAME_COLUMNS + 2].cumprod().sum()) for side in (is_frame, is_frame[::-1])
+    )
+    return picture[:, left + (left > 0) : SURVEY_WIDTH - right - (right > 0)]
+
+
+def _row_means(values: Array) -> Array:
+    return values.reshape(len(values), -1).mean(axis=1)
+
+
+def _detail(grey: Array) -> Array:
+    """Without the stripes that run through both halves of any picture, such as floors and doors."""
+    grey = grey - grey.mean(axis=1, keepdims=True)
+    grey = grey - grey.mean(axis=0)
+    return grey - cv2.GaussianBlur(grey, (0, 0), 3)
+
+
+def _correlation(a: Array, b: Array) -> float:
+    """1 for equal signals about zero, 0 for unrelated or absent ones."""
+    return float(2 * (a * b).sum() / ((a * a).sum() + (b * b).sum() + 1))
