@@ -5,7 +5,6 @@ case or Unicode form, `room` is followed by `room~2`, `room~3` and so on.
 """
 
 import filecmp
-import json
 import os
 import re
 import unicodedata
@@ -14,8 +13,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from panoplan.errors import LayoutError
+from panoplan.files import read_json
+from panoplan.formats.layout_file import MAX_LAYOUT_BYTES
+
+LOG_NAME = "panoplan-log.jsonl"
+TABLE_NAME = "panoplan-results.parquet"
+RECEIPTS = ".panoplan"
+DETOUR = ".panoplan"
+"""Follows the name of an output that would otherwise land on a photo: `room.panoplan.png`."""
+
+_RECEIPT_SUFFIX = ".receipt"
 _NUMBER = re.compile(r"~\d+$")
-_LARGEST_LAYOUT = 2**24
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +32,11 @@ class FoundPhoto:
     path: Path
     name: str
     """Its outputs are `OUT/<name>.<format>`. Subfolders are separated by `/`."""
+
+
+def receipt_path(base: Path) -> Path:
+    """Where a batch notes what it wrote to `<base>.<format>`."""
+    return base.parent / RECEIPTS / (base.name + _RECEIPT_SUFFIX)
 
 
 def name_outputs(
@@ -42,7 +56,7 @@ def name_outputs(
     for index in waiting:
         key = _fold(plain[index])
         # The picture of `room.depth` would land on the depth map of `room`.
-        if key not in taken and not key.endswith(".depth"):
+        if key not in taken and not key.endswith((".depth", ".texture", DETOUR)):
             names[index] = plain[index]
             taken.add(key)
     tried: Counter[str] = Counter()
@@ -61,22 +75,28 @@ def _fold(name: str) -> str:
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
 
 
+def family(path: PurePosixPath) -> str:
+    """Equal for the photos, layouts and receipts that compete for one name."""
+    folder = path.parent.parent if path.parent.name == RECEIPTS else path.parent
+    return _fold(_NUMBER.sub("", str(folder / path.stem)))
+
+
 def _owners(out: Path, folder: PurePosixPath) -> dict[str, Path | None]:
     """The photo that each layout in one output folder belongs to; None for other people's JSON."""
     owners: dict[str, Path | None] = {}
     real = (out / folder).resolve()
-    for file in real.glob("*.json"):
+    # A receipt stands in for the layout where JSON is not among the formats.
+    for file in [*real.glob("*.json"), *real.glob(f"{RECEIPTS}/*{_RECEIPT_SUFFIX}")]:
+        if str(folder / file.stem) in owners:
+            continue
         try:
-            if file.stat().st_size > _LARGEST_LAYOUT:
-                document = {}
-            else:
-                document = json.loads(file.read_bytes())
+            document = read_json(file, MAX_LAYOUT_BYTES)
             if not isinstance(document, dict) or "floor_polygon" not in document:
                 owners[str(folder / file.stem)] = None
             else:
                 photo = os.path.normpath(real / document["photo"]["path"])
                 owners[str(folder / file.stem)] = Path(photo)
-        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        except (LayoutError, LookupError, TypeError):
             continue  # Damaged, or of no known photo: whoever gets the name looks after it.
     return owners
 

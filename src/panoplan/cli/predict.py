@@ -1,0 +1,116 @@
+"""`panoplan predict`."""
+
+import os
+import warnings
+from typing import Annotated
+
+import typer
+
+from panoplan.cli.extras import needs_extra
+from panoplan.errors import SettingsError
+from panoplan.formats.exporters import DEFAULT_FORMATS, FORMATS
+
+_SCALE, _MACHINE = "Scale", "Machines"
+
+
+def predict(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="360° photos, or folders of them.")
+    ],
+    out: Annotated[
+        str, typer.Option("--out", "-o", help="The folder to write to. Subfolders are mirrored.")
+    ] = "out",
+    format: Annotated[
+        list[str] | None,
+        typer.Option(
+            help=f"Any of {', '.join(FORMATS)}, joined by commas.",
+            show_default=",".join(DEFAULT_FORMATS),
+        ),
+    ] = None,
+    camera_height: Annotated[
+        str | None,
+        typer.Option(
+            help="The lens's height above the floor, such as 1.45, 145cm or 4'9\".",
+            rich_help_panel=_SCALE,
+        ),
+    ] = None,
+    room_height: Annotated[
+        str | None, typer.Option(help="From floor to ceiling.", rich_help_panel=_SCALE)
+    ] = None,
+    same_tripod: Annotated[
+        bool,
+        typer.Option(
+            "--same-tripod",
+            help="All the photos were shot from one height: estimate it from them together.",
+            rich_help_panel=_SCALE,
+        ),
+    ] = False,
+    model: Annotated[
+        str | None, typer.Option(help="accurate (the default), fast, or a training run's folder.")
+    ] = None,
+    units: Annotated[str, typer.Option(help="metric or imperial.")] = "metric",
+    coverage: Annotated[
+        str | None,
+        typer.Option(
+            help="What an untagged photo that is not 2:1 covers: 360x120, or its top and bottom "
+            "latitude as 70,-50."
+        ),
+    ] = None,
+    no_photo: Annotated[
+        bool, typer.Option("--no-photo", help="Leave the photo out of the GLB, OBJ and HTML.")
+    ] = False,
+    force: Annotated[
+        bool,
+        typer.Option(
+            "--force", help="Do every photo again, and replace layouts that a person corrected."
+        ),
+    ] = False,
+    threads: Annotated[
+        int | None,
+        typer.Option(min=1, help="Cores to use.", show_default="all", rich_help_panel=_MACHINE),
+    ] = None,
+    ray: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Run on the Ray cluster at this address; auto finds a running one, and local "
+            "starts one. Paths may then be s3:// or gs:// too. Needs the ray extra.",
+            rich_help_panel=_MACHINE,
+        ),
+    ] = None,
+) -> None:
+    """Turn 360° photos of rooms into layouts, floor plans and 3D models."""
+    # Our matrices are small, and a pool of BLAS threads would only take cores from the network.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # About damaged tags, which we do without.
+    from panoplan.cli.predict_report import report
+    from panoplan.inference.batch_options import BatchOptions
+
+    options = BatchOptions(
+        format or DEFAULT_FORMATS,
+        camera_height=camera_height,
+        room_height=room_height,
+        coverage=coverage,
+        units=units,
+        with_photo=not no_photo,
+        same_tripod=same_tripod,
+        force=force,
+    )
+    if ray is not None:
+        from panoplan.inference.ray_session import ray_session
+
+        with needs_extra("ray"), ray_session(ray, threads):
+            from panoplan.inference.ray_batch import RayBatch
+
+            raise typer.Exit(report(RayBatch(paths, out, options, model=model)))
+    for path in (*paths, out):
+        if "://" in path:
+            raise SettingsError("needs_ray", "an object store is reached only with --ray", path)
+
+    import cv2
+
+    from panoplan.inference.batch import Batch
+
+    batch = Batch(paths, out, options, model=model, threads=threads)
+    cv2.setNumThreads(batch.threads_per_photo)
+    raise typer.Exit(report(batch))

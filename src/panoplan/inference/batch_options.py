@@ -1,0 +1,44 @@
+"""What a batch is asked to do, checked once before its first photo."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from panoplan.errors import LengthError
+from panoplan.formats.exporters import DEFAULT_FORMATS, check_installed, parse_formats
+from panoplan.geometry.units import check_units, parse_length
+
+
+@dataclass(frozen=True)
+class BatchOptions:
+    formats: str | Sequence[str] = DEFAULT_FORMATS
+    camera_height: str | float | None = None
+    room_height: str | float | None = None
+    coverage: str | None = None
+    units: str = "metric"
+    with_photo: bool = True
+    same_tripod: bool = False
+    """All the photos were shot from one height, so they pool their evidence of the scale."""
+    force: bool = False
+    """Do every photo again, and replace even the layouts that a person corrected."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "formats", parse_formats(self.formats))
+        check_installed(self.formats)
+        check_units(self.units)
+        if self.coverage is not None:
+            from panoplan.panorama.coverage import parse_coverage
+
+            parse_coverage(self.coverage)
+        camera, room = self.heights
+        if camera and room and room <= camera:
+            message = f"the room height ({room:g} m) must exceed the camera's ({camera:g} m)"
+            raise LengthError("absurd_length", message)
+
+    @property
+    def heights(self) -> tuple[float | None, float | None]:
+        """The camera's and the room's, in metres."""
+        camera, room = self.camera_height, self.room_height
+        return (
+            None if camera is None else parse_length(camera, "camera_height", self.units),
+            None if room is None else parse_length(room, "room_height", self.units),
+        )
