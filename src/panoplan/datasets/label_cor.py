@@ -11,48 +11,54 @@ from panoplan.datasets.folders import (
     files_under,
     photos_by_stem,
     relative_name,
+    split_folders,
     walk,
     whole_frame,
 )
-from panoplan.datasets.sample import Entry, Sample, Selection, Skipped, attempt
-from panoplan.errors import DatasetError
+from panoplan.datasets.sample import Entry, Sample, Selection, attempt, dropped
 
 LABELS, PHOTOS = "label_cor", "img"
-SPLIT_FOLDERS = {"train": ("train",), "val": ("valid", "val"), "test": ("test",)}
 _SOURCES = {"pano_": "panocontext", "camera_": "stanford"}
 
 
-def split_folder(root: Path, split: str | None) -> Path:
-    """The subfolder named after a split."""
-    if split is None or root.name in SPLIT_FOLDERS[split]:
-        return root
-    for name in SPLIT_FOLDERS[split]:
-        if (root / name).is_dir():
-            return root / name
-    raise DatasetError("no_such_split", f"it has no folder for the {split} split", root)
-
-
 def read_label_cor(root: Path, selection: Selection) -> Iterator[Entry]:
-    root = split_folder(root.parent if root.name == LABELS else root, selection.split)
-    for folder, subfolders, _ in walk(root):
-        if LABELS in subfolders:
-            subfolders[:] = [name for name in subfolders if name not in (LABELS, PHOTOS)]
-            yield from _read_folder(folder, root, selection)
+    root = root.parent if root.name == LABELS else root
+    for top in split_folders(root, selection.splits):
+        homes = []
+        for folder, subfolders, _ in walk(top):
+            if LABELS in subfolders:
+                subfolders[:] = [name for name in subfolders if name not in (LABELS, PHOTOS)]
+                homes.append(folder)
+        for home in homes:
+            prefix = "" if home == root else f"{home.relative_to(root).as_posix()}/"
+            yield from _read_folder(home / LABELS, home / PHOTOS, prefix, selection)
+        if not homes:
+            yield from _read_loose(top, root, selection)
 
 
-def _read_folder(folder: Path, root: Path, selection: Selection) -> Iterator[Entry]:
+def _read_folder(labels: Path, images: Path, prefix: str, selection: Selection) -> Iterator[Entry]:
     photos = {
-        relative_name(photo, folder / PHOTOS): photo
-        for each, _, _ in walk(folder / PHOTOS)
-        for photo in photos_by_stem(each).values()
+        relative_name(photo, images): photo
+        for folder, _, _ in walk(images)
+        for photo in photos_by_stem(folder).values()
     }
-    prefix = "" if folder == root else f"{folder.relative_to(root).as_posix()}/"
-    for label in files_under(folder / LABELS, ".txt"):
-        key = relative_name(label, folder / LABELS)
-        image = photos.pop(key, None)
-        yield attempt(prefix + key, _read_sample, prefix + key, label, image, selection)
+    for label in files_under(labels, ".txt"):
+        key = relative_name(label, labels)
+        name = prefix + key
+        yield attempt(name, _read_sample, name, label, photos.pop(key, None), selection)
     for key in sorted(photos):
-        yield Skipped(prefix + key, "no_label", "the photo has no label file")
+        yield dropped(prefix + key, "no_label", "the photo has no label file")
+
+
+def _read_loose(top: Path, root: Path, selection: Selection) -> Iterator[Entry]:
+    """Corner lists that lie beside their photos, or a single one."""
+    photos: dict[Path, dict[str, Path]] = {}
+    for label in files_under(top, ".txt"):
+        folder = label.parent.with_name(PHOTOS) if label.parent.name == LABELS else label.parent
+        if folder not in photos:
+            photos[folder] = photos_by_stem(folder)
+        name = relative_name(label, root)
+        yield attempt(name, _read_sample, name, label, photos[folder].get(label.stem), selection)
 
 
 def _read_sample(name: str, label: Path, image: Path | None, selection: Selection) -> Sample:

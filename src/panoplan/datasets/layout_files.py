@@ -4,37 +4,62 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from panoplan.datasets.folders import photos_by_stem, relative_name, walk
-from panoplan.datasets.label_cor import split_folder
-from panoplan.datasets.sample import Entry, Sample, Selection, attempt
+from panoplan.datasets.folders import (
+    file_digest,
+    files_under,
+    is_file,
+    photos_by_stem,
+    relative_name,
+    split_folders,
+)
+from panoplan.datasets.sample import Entry, Sample, Selection, attempt, dropped
+from panoplan.errors import DatasetError, LayoutError
 from panoplan.formats.layout_file import read_layout
+from panoplan.formats.record import PhotoReference
 
 
 def read_layout_files(root: Path, selection: Selection) -> Iterator[Entry]:
-    entries = list(_entries(split_folder(root, selection.split)))
-    # The format can't tell "no openings" from "openings not labelled", but a whole dataset can.
+    entries: list[Entry] = []
+    photos: dict[Path, dict[str, Path]] = {}
+    for top in split_folders(root, selection.splits):
+        for label in files_under(top, ".json"):
+            if label.parent not in photos:
+                photos[label.parent] = photos_by_stem(label.parent)
+            name = relative_name(label, root)
+            entries.append(attempt(name, _read_sample, name, label, photos[label.parent]))
+    # One file can't tell "no openings" from "openings not labelled", but a whole dataset can.
     labelled = any(isinstance(each, Sample) and each.room.openings for each in entries)
     for each in entries:
         yield replace(each, openings_labelled=labelled) if isinstance(each, Sample) else each
 
 
-def _entries(root: Path) -> Iterator[Entry]:
-    if root.is_file():
-        yield attempt(root.stem, _read_sample, root.stem, root, photos_by_stem(root.parent))
-    for folder, _, files in walk(root):
-        labels = [folder / name for name in files if name.lower().endswith(".json")]
-        photos = photos_by_stem(folder) if labels else {}
-        for label in labels:
-            name = relative_name(label, root)
-            yield attempt(name, _read_sample, name, label, photos)
+def _read_sample(name: str, label: Path, photos: dict[str, Path]) -> Entry:
+    try:
+        record = read_layout(label)
+    except LayoutError as error:
+        if error.code == "not_a_layout" and label.stem not in photos:
+            return dropped(name, error.code, "the file is no layout, and has no photo")
+        raise
+    image = _find_photo(record.photo, photos.get(label.stem))
+    return Sample(
+        name, image, record.room, record.tags, record.frame, record.scale, title=record.name
+    )
 
 
-def _read_sample(name: str, label: Path, photos: dict[str, Path]) -> Sample:
-    record = read_layout(label)
-    image = record.photo.path
-    if image is None or not image.is_file():
-        beside = photos.get(label.stem)
+def _find_photo(reference: PhotoReference, beside: Path | None) -> Path | None:
+    places = [beside]
+    if reference.path is not None:
         # `predict` puts an overlay named <stem>.png here, which must not pass for a moved photo.
-        same_kind = image is None or (beside is not None and beside.name == image.name)
-        image = beside if same_kind else None
-    return Sample(name, image, record.room, record.tags, record.frame, record.scale)
+        moved = beside is not None and beside.name == reference.path.name
+        places = [reference.path, beside if moved else None]
+    found = [place for place in places if place is not None and is_file(place)]
+    for place in found:
+        if reference.sha256 is None or reference.sha256 == file_digest(place):
+            return place
+    if found:
+        raise DatasetError(
+            "photo_changed",
+            f"{found[0].name} is not the photo that was labelled; if it was only resized or saved "
+            "again, set the label's photo.sha256 to null",
+        )
+    return None

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from panoplan.errors import PanoplanError
+import numpy as np
+
+from panoplan.errors import LayoutWarning, PanoplanError
 from panoplan.formats.record import Scale
 from panoplan.geometry.frame import Array, PhotoFrame
 from panoplan.geometry.room import Room
@@ -12,6 +14,7 @@ from panoplan.geometry.room import Room
 LABEL_LIMIT_BYTES = 1 << 20
 """For a label of one room. A label of 2,048 corners takes a quarter of this."""
 
+SPLITS = ("train", "val", "test")
 NOT_A_ROOM = "not_a_room"
 
 
@@ -31,6 +34,10 @@ class Sample:
     """Whether a room without openings really has none."""
     corner_pixels: Array | None = None
     """(N, 2, 2) ceiling and floor (x, y) at 1024×512, where the label gives pixels, not a plan."""
+    title: str | None = None
+    """What the dataset calls the room, such as `kitchen`."""
+    notes: tuple[LayoutWarning, ...] = ()
+    """Parts of the label that a `Room` can't hold."""
 
     @property
     def has_true_scale(self) -> bool:
@@ -48,7 +55,7 @@ class Skipped:
     code: str
     message: str
     bad: bool = True
-    """The label is at fault; otherwise it is sound, and a filter left it out."""
+    """The label is at fault; otherwise it was left out on purpose."""
 
     def __str__(self) -> str:
         return f"{self.name}: {self.message}"
@@ -58,9 +65,10 @@ class Skipped:
 class Selection:
     """Which labels to read, and how."""
 
-    split: str | None = None
+    splits: tuple[str, ...] = ()
+    """Some of `SPLITS`; none means every label."""
     layout: str | None = None
-    """ZInD's `raw` (the default), `visible` or `complete`."""
+    """ZInD's `raw`, `visible` or `complete`; Structured3D's `full`, `simple` or `empty`."""
     subset: str | None = None
     label_width: int | None = None
     """The width of the pixel grid that `label_cor` files are on, where it can't be told."""
@@ -71,13 +79,21 @@ class Selection:
 class Dataset:
     path: Path
     format: str
+    selection: Selection
     samples: tuple[Sample, ...]
     skipped: tuple[Skipped, ...] = ()
     """Bad labels."""
     dropped: tuple[Skipped, ...] = ()
-    """Sound labels that a subset's filter left out."""
+    """What a filter or the dataset's own errata left out, and files that are no labels."""
     non_rooms: tuple[Sample, ...] = ()
     """Scenes tagged `not_a_room`, whose shape means nothing."""
+
+    @property
+    def notes(self) -> list[Skipped]:
+        """The parts of kept labels that were left out."""
+        return [
+            dropped(it.name, note.code, note.message) for it in self.samples for note in it.notes
+        ]
 
 
 Entry = Sample | Skipped
@@ -86,6 +102,12 @@ Entry = Sample | Skipped
 def attempt(name: str, read: Callable[..., Entry], *arguments: object) -> Entry:
     """One label's entry. A bad label must not cost the rest of the dataset."""
     try:
-        return read(*arguments)
+        # Absurd numbers overflow on their way to being refused by `Room`.
+        with np.errstate(all="ignore"):
+            return read(*arguments)
     except PanoplanError as error:
         return Skipped(name, error.code, error.message)
+
+
+def dropped(name: str, code: str, message: str) -> Skipped:
+    return Skipped(name, code, message, bad=False)
