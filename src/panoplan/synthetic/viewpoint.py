@@ -1,0 +1,80 @@
+"""Where the camera stands."""
+
+from dataclasses import dataclass
+from math import atan2, hypot, pi
+
+import numpy as np
+import shapely
+
+from panoplan.geometry.frame import column_longitudes
+from panoplan.geometry.polygon import cast_rays
+from panoplan.synthetic.furniture import table
+from panoplan.synthetic.scene import Spot
+from panoplan.synthetic.site import Site
+
+_WALL_GAP = 0.4
+_HEADROOM = 0.3
+_RAYS = column_longitudes(90)
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    position: tuple[float, float, float]
+    tags: tuple[str, ...]
+
+
+def place_camera(site: Site, on_table: bool) -> Viewpoint:
+    """Choose the camera's place, and keep furniture out of it and off its view of each opening."""
+    dice = site.dice
+    height = dice(0.8, 1.1) if on_table else dice(1.1, 1.75)
+    doorways = [
+        wall.spot.at((hole.start + hole.end) / 2 + dice.spread(0.1), dice(0.04, 0.18))
+        for wall in site.walls
+        for hole in wall.holes
+        if hole.design in ("doorway", "plain", "cased") and hole.end - hole.start < 1.7
+    ]
+    if doorways and not on_table and dice.chance(0.065):
+        at = dice.pick(doorways)
+        x, y, tags = at.x, at.y, ("secondary", "camera_in_doorway")
+    else:
+        x, y, central = _standing_place(site, height)
+        tags = ("primary" if central else "secondary",)
+    height = min(height, site.ceiling_at(x, y) - _HEADROOM)
+    here = Spot(site.scene, x, y)
+    if on_table:
+        table(site, here, dice(0.6, 0.75), dice(0.6, 0.75), min(height - 0.2, 0.76), 0)
+    clear_from = height - 0.4 if not on_table and dice.chance(0.3) else 0.0
+    site.take(here.at(0, -0.45, clear_from), 0.9, 0.9, 3)
+    for wall in site.walls:
+        for hole in wall.holes:
+            to_x, to_y = wall.spot.point((hole.start + hole.end) / 2, 0)
+            sight = here.at(0, 0, 1.36, atan2(to_y - y, to_x - x) - pi / 2)
+            site.take(sight, 0.25, hypot(to_x - x, to_y - y), 0.55)
+    return Viewpoint((x, y, height), tags)
+
+
+def _standing_place(site: Site, height: float) -> tuple[float, float, bool]:
+    """A place, most often mid-room with a good view, and whether it is such a place."""
+    dice, shape, outline = site.dice, shapely.Polygon(site.outline), np.array(site.outline)
+    places: list[tuple[float, float, float]] = []
+    while len(places) < 8:
+        xs, ys = (
+            np.array([dice(a, b) for _ in range(24)])
+            for a, b in zip(site.low, site.high, strict=True)
+        )
+        gaps = shapely.distance(shape.exterior, shapely.points(xs, ys)) * shapely.contains_xy(
+            shape, xs, ys
+        )
+        places += [
+            p
+            for p in zip(xs.tolist(), ys.tolist(), gaps.tolist(), strict=True)
+            if p[2] >= _WALL_GAP
+        ]
+    widest = max(gap for *_, gap in places)
+    judged = []
+    for x, y, gap in places[: dice.pick((1, 2, 3, 4, 6, 8))]:
+        in_sight = pi * float(np.mean(cast_rays(outline - (x, y), _RAYS)[0] ** 2)) / site.area
+        cramped = site.ceiling_at(x, y) < height + _HEADROOM
+        score = gap / widest + 2.5 * min(in_sight, 0.97) - 5 * cramped
+        judged.append((score, x, y, gap >= min(0.5 * widest, 1.0) and in_sight >= 0.8))
+    return max(judged)[1:]
