@@ -16,6 +16,7 @@ from panoplan.errors import (
 )
 
 if TYPE_CHECKING:
+    from panoplan.inference.batch import predict_batch
     from panoplan.inference.layout import Layout
     from panoplan.inference.predictor import Predictor, predict
 
@@ -32,6 +33,7 @@ __all__ = [
     "Predictor",
     "SettingsError",
     "predict",
+    "predict_batch",
 ]
 
 # Loaded on first use, so that `panoplan --help` pays for no numerical library.
@@ -39,6 +41,7 @@ _HOMES = {
     "Layout": "panoplan.inference.layout",
     "Predictor": "panoplan.inference.predictor",
     "predict": "panoplan.inference.predictor",
+    "predict_batch": "panoplan.inference.batch",
 }
 
 

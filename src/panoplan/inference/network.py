@@ -13,6 +13,7 @@ from panoplan.inference.sessions import open_session
 from panoplan.panorama.resample import rotate_panorama
 from panoplan.panorama.view import sample_view, view_latitudes
 from panoplan.walls.evidence import SCENE_KINDS, Evidence, OpeningEvidence, RowDistributions
+from panoplan.walls.fitters import FITTERS
 
 Outputs = dict[str, Array]
 
@@ -66,6 +67,9 @@ class Network:
         self._session = open_session(path, threads)
         metadata = self._session.get_modelmeta().custom_metadata_map
         self.spec = ModelSpec.from_json(metadata.get(METADATA_KEY, ""), path)
+        # A fitter can be a file of code, which someone else's model must never get to name.
+        if self.spec.fitter not in FITTERS:
+            raise ModelError("bad_model", f"it names an unknown fitter, {self.spec.fitter!r}", path)
         self.digest = hashlib.sha256(path.read_bytes()).hexdigest()[:8]
         self._input = self._session.get_inputs()[0].name
         self._outputs = [each.name for each in self._session.get_outputs()]
