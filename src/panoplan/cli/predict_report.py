@@ -1,5 +1,6 @@
 """What `panoplan predict` shows in the terminal."""
 
+import itertools
 import sys
 from collections import Counter
 from pathlib import Path
@@ -59,18 +60,15 @@ def _report_one(batch: "Batch | RayBatch") -> int:
 
 
 def _report_many(batch: "Batch | RayBatch") -> int:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from panoplan.cli.progress import progress_bar
 
-    console, started = Console(), perf_counter()
+    started, steps = perf_counter(), itertools.count(1)
     counts: Counter[str] = Counter()
     others: Counter[str] = Counter()
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
     # Where there is no bar, the numbered lines show the progress.
-    hidden = not sys.stdout.isatty()
-    with Progress(*columns, console=console, transient=True, disable=hidden) as bar:
-        task = bar.add_task("Predicting", total=batch.steps)
-        for outcome in batch.run(lambda: bar.advance(task)):
+    with progress_bar("Predicting") as progress:
+        progress(0, batch.steps)
+        for outcome in batch.run(lambda: progress(next(steps), batch.steps)):
             counts[outcome.status] += 1
             counts["photos"] += outcome.name is not None
             if outcome.code == "other_file":
