@@ -1,1 +1,1 @@
-"""The local editor."""
+"""The editor behind `panoplan view`: a loopback server and the page that it serves."""

@@ -1,0 +1,42 @@
+"""Starts Chromium through Playwright, for the benchmark and the tests. Users need neither."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from panoplan.errors import PanoplanError
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser
+
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+    "--enable-unsafe-swiftshader",  # WebGL where there is no graphics card.
+]
+
+
+@contextmanager
+def headless_chromium() -> Iterator["Browser"]:
+    """The program that PANOPLAN_CHROMIUM names, or else `chromium` on PATH."""
+    program = os.environ.get("PANOPLAN_CHROMIUM") or shutil.which("chromium")
+    needs = (
+        "this needs Playwright (pip install playwright) and chromium on PATH or PANOPLAN_CHROMIUM"
+    )
+    try:
+        from playwright.sync_api import sync_playwright
+    except ModuleNotFoundError as cause:
+        raise PanoplanError("no_browser", needs) from cause
+    if program is None:
+        raise PanoplanError("no_browser", needs)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
+        try:
+            yield browser
+        finally:
+            browser.close()

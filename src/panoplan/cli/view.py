@@ -1,0 +1,69 @@
+"""`panoplan view`."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from panoplan.inference.predictor import Predictor
+
+
+def view(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Photos, folders or layouts. With none, drop photos on the page."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out",
+            "-o",
+            help="Folder for new layouts and dropped photos. By default, a layout lies beside "
+            "its photo.",
+        ),
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="A built-in name or a training run.")] = None,
+    units: Annotated[str, typer.Option(help="metric or imperial.")] = "metric",
+    coverage: Annotated[
+        str | None,
+        typer.Option(
+            help="What an untagged photo that is not 2:1 covers: 360x120, or its top and bottom "
+            "latitude as 70,-50."
+        ),
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Look at rooms, measure and correct them in a browser."""
+    import threading
+    import webbrowser
+
+    from panoplan.geometry.units import check_units
+    from panoplan.panorama.coverage import parse_coverage
+    from panoplan.viewer.finding import find_rooms
+    from panoplan.viewer.server import Server
+    from panoplan.viewer.workspace import Workspace
+
+    def load_model() -> "Predictor":
+        from panoplan.inference.predictor import Predictor
+
+        return Predictor(model)
+
+    check_units(units)
+    if coverage is not None:
+        parse_coverage(coverage)
+    opened = find_rooms(paths or [], out)
+    for problem in opened.problems:
+        typer.echo(f"warning: {problem}", err=True)
+    workspace = Workspace(opened, load_model, coverage)
+    if model is not None:
+        workspace.model.result()  # A mistyped name is better refused here than on the page.
+    server = Server(workspace, port, units)
+    typer.echo(f"panoplan is at {server.url}")
+    typer.echo("Edits are saved as you make them. Press Ctrl+C to stop.")
+    if browser:  # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        server.run()

@@ -1,0 +1,238 @@
+"""Changes to a floor's outline that keep right angles, unless told not to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from panoplan.errors import LayoutError
+from panoplan.geometry.frame import Array, plan_longitude, plan_points, wrap_angle
+from panoplan.geometry.polygon import (
+    as_clockwise,
+    cross,
+    edge_vectors,
+    inward_normals,
+    polygon_direction,
+)
+from panoplan.geometry.room import Room
+
+SNAP_ANGLE = np.radians(3.0)
+SQUARE_UP_ANGLE = np.radians(20.0)
+SNAP_STEP = 0.03
+"""Camera heights: a step between two walls that is smaller than this closes."""
+
+# Walls closer to parallel than this meet too far away to share a corner.
+_PARALLEL = np.sin(np.radians(12.0))
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """A proposed floor polygon, which may be invalid."""
+
+    polygon: Array
+    sources: tuple[int | None, ...]
+    """For each wall, the old wall that it continues; None for a new one."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Line:
+    point: Array
+    direction: Array
+
+    def parallel_to(self, other: "_Line") -> bool:
+        return bool(abs(cross(self.direction, other.direction)) < _PARALLEL)
+
+    def meet(self, other: "_Line") -> Array:
+        along = cross(other.point - self.point, other.direction)
+        return self.point + self.direction * along / cross(self.direction, other.direction)
+
+    def nearest(self, point: Array) -> Array:
+        return self.point + self.direction * ((point - self.point) @ self.direction)
+
+
+def _line(polygon: Array, wall: int) -> _Line:
+    edge = edge_vectors(polygon)[wall % len(polygon)]
+    return _Line(polygon[wall % len(polygon)], edge / max(np.hypot(*edge), 1e-12))
+
+
+def _square(vector: Array, main: float, tolerance: float = SNAP_ANGLE) -> Array | None:
+    """The room's axis that `vector` nearly follows, if there is one."""
+    longitude = plan_longitude(vector)
+    skew = wrap_angle(longitude - main, np.pi / 2)
+    return plan_points(longitude - skew) if abs(skew) <= tolerance else None
+
+
+def _same_walls(polygon: Array) -> Outline:
+    return Outline(polygon, tuple(range(len(polygon))))
+
+
+def _without(outline: Outline, corner: int) -> Outline:
+    """The two walls at a corner become one, which continues the longer."""
+    if len(outline.polygon) <= 3:
+        raise LayoutError("too_few_corners", "a room needs at least three corners")
+    lengths = np.hypot(*edge_vectors(outline.polygon).T)
+    sources = list(outline.sources)
+    if lengths[corner] > lengths[corner - 1]:
+        sources[corner - 1] = sources[corner]
+    del sources[corner]
+    return Outline(np.delete(outline.polygon, corner, axis=0), tuple(sources))
+
+
+def _without_closed_steps(outline: Outline) -> Outline:
+    """Walls of no length go, and so do the corners that they leave in a straight wall."""
+    while len(outline.polygon) > 3:
+        closed = np.flatnonzero(np.hypot(*edge_vectors(outline.polygon).T) < 1e-6)
+        if not len(closed):
+            break
+        outline = _without(outline, int(closed[0]))
+        corner = int(closed[0]) % len(outline.polygon)
+        before, after = _line(outline.polygon, corner - 1), _line(outline.polygon, corner)
+        if abs(cross(before.direction, after.direction)) < np.sin(SNAP_ANGLE):
+            outline = _without(outline, corner)
+    return outline
+
+
+def move_corner(room: Room, corner: int, point: ArrayLike, snap: bool = True) -> Outline:
+    """With `snap`, square walls at the corner stay square: their far ends slide along."""
+    old, polygon = room.floor_polygon, room.floor_polygon.copy()
+    target = np.asarray(point, dtype=float)
+    straight = _line(old, corner - 1).parallel_to(_line(old, corner))
+    sliding, guides = [], []
+    sides = ((corner - 1, corner - 1, corner - 2), (corner + 1, corner, corner + 1))
+    for neighbour, wall, beyond in sides if snap else ():
+        neighbour %= len(old)
+        axis = _square(_line(old, wall).direction, room.direction)
+        rail = _line(old, beyond)
+        if axis is not None and not straight and not rail.parallel_to(_line(old, wall)):
+            sliding.append((neighbour, axis, rail))
+        elif (axis := _square(target - old[neighbour], room.direction)) is not None:
+            guides.append(_Line(old[neighbour], axis))
+    if len(guides) == 2 and not guides[0].parallel_to(guides[1]):
+        target = guides[0].meet(guides[1])
+    elif guides:
+        target = guides[0].nearest(target)
+    polygon[corner] = target
+    for neighbour, axis, rail in sliding:
+        polygon[neighbour] = _Line(target, axis).meet(rail)
+    return _same_walls(polygon)
+
+
+def _put_wall_on(room: Room, wall: int, line: _Line) -> Outline:
+    """Neighbours stretch to meet the line; one that runs along it is joined by a new step."""
+    old = room.floor_polygon
+    corners = [[point] for point in old]
+    sources: list[list[int | None]] = [[index] for index in range(len(old))]
+    start, end = wall, (wall + 1) % len(old)
+    for corner, neighbour in ((start, wall - 1), (end, wall + 1)):
+        rail = _line(old, neighbour)
+        if not rail.parallel_to(line):
+            corners[corner] = [line.meet(rail)]
+        else:
+            corners[corner].insert(corner == start, line.nearest(old[corner]))
+            sources[corner].insert(0, None)
+    outline = Outline(np.concatenate(corners), tuple(each for run in sources for each in run))
+    return _without_closed_steps(outline)
+
+
+def move_wall(room: Room, wall: int, shift: ArrayLike, snap: bool = True) -> Outline:
+    """Moves a wall by the part of `shift` that is square to it."""
+    old = room.floor_polygon
+    normal, own = inward_normals(old)[wall], _line(old, wall)
+    middle = room.point_on_wall(wall, room.wall_lengths[wall] / 2)
+    line = _Line(middle + normal * (np.asarray(shift) @ normal), own.direction)
+    if snap:
+        axis = _square(own.direction, room.direction)
+        line = line if axis is None else _Line(line.point, axis)
+        for other in (_line(old, wall + step) for step in (-1, 1, -2, 2)):
+            gap = np.hypot(*(other.nearest(line.point) - line.point))
+            in_line = other.direction @ line.direction > np.cos(SNAP_ANGLE)
+            if in_line and gap < SNAP_STEP * room.camera_height:
+                return _put_wall_on(room, wall, other)
+    return _put_wall_on(room, wall, line)
+
+
+def add_corner(room: Room, wall: int, distance: float) -> Outline:
+    """Splits a wall `distance` from its first corner."""
+    length = room.wall_lengths[wall]
+    point = room.point_on_wall(wall, float(np.clip(distance, 0.02 * length, 0.98 * length)))
+    sources = [*range(wall + 1), *range(wall, len(room.floor_polygon))]
+    return Outline(np.insert(room.floor_polygon, wall + 1, point, axis=0), tuple(sources))
+
+
+def remove_corner(room: Room, corner: int) -> Outline:
+    return _without(_same_walls(room.floor_polygon), corner)
+
+
+def remove_wall(room: Room, wall: int) -> Outline:
+    """Its neighbours grow until they meet; if it was a step, the shorter joins the longer."""
+    old, count = room.floor_polygon, len(room.floor_polygon)
+    before, after = _line(old, wall - 1), _line(old, wall + 1)
+    if not before.parallel_to(after):
+        polygon = old.copy()
+        polygon[[wall, (wall + 1) % count]] = before.meet(after)
+        return _without(_same_walls(polygon), wall)
+    neighbours = [(wall - 1) % count, (wall + 1) % count]
+    shorter, longer = sorted(neighbours, key=lambda index: room.wall_lengths[index])
+    if before.direction @ after.direction > 0:
+        return _put_wall_on(room, shorter, _line(old, longer))
+    # The end of a niche or a pillar: it moves back until the shorter side has no length.
+    mouth = old[shorter] if shorter == neighbours[0] else old[(shorter + 1) % count]
+    if count < 6:
+        raise LayoutError("too_few_corners", "the room would not be closed without this wall")
+    return _put_wall_on(room, wall, _Line(mouth, _line(old, wall).direction))
+
+
+def ways_to_length(room: Room, wall: int, length: float) -> list[Outline]:
+    """Outlines in which a wall has `length`, the best first.
+
+    First those that move the whole wall at one end, starting with the end that the photo fixes
+    less well; then those that move a corner alone.
+    """
+    old, count = room.floor_polygon, len(room.floor_polygon)
+    own = _line(old, wall)
+    growth = own.direction * (length - room.wall_lengths[wall])
+    ends = [((wall + 1) % count, (wall + 1) % count, growth), (wall, (wall - 1) % count, -growth)]
+
+    def uncertainty(end: tuple[int, int, Array]) -> tuple[bool, bool, float]:
+        neighbour = room.walls[end[1]]
+        distance = np.hypot(*_line(old, end[1]).nearest(np.zeros(2)))
+        return neighbour.doubtful, not neighbour.seen, float(distance)
+
+    walls, corners = [], []
+    for corner, neighbour, shift in sorted(ends, key=uncertainty, reverse=True):
+        moved = _Line(old[corner] + shift, _line(old, neighbour).direction)
+        if not moved.parallel_to(own):
+            walls.append(_put_wall_on(room, neighbour, moved))
+        corners.append(move_corner(room, corner, moved.point, snap=False))
+    return walls + corners
+
+
+def square_up(polygon: Array) -> Outline:
+    """Turns every wall that is nearly square to the others onto the room's axes."""
+    edges = edge_vectors(polygon)
+    lengths = np.hypot(*edges.T)
+    main = polygon_direction(polygon)
+    skews = wrap_angle(plan_longitude(edges) - main, np.pi / 2)
+    near = np.abs(skews) <= SQUARE_UP_ANGLE
+    main += float(np.average(skews[near], weights=lengths[near] ** 2))
+    # The photo places a near corner better than a far one.
+    trust = 1 / np.maximum((polygon**2).sum(axis=1), 1e-6)
+    lines = []
+    for wall, edge in enumerate(edges):
+        ends = [wall, (wall + 1) % len(polygon)]
+        axis = _square(edge, main, SQUARE_UP_ANGLE)
+        pivot = np.average(polygon[ends], axis=0, weights=trust[ends])
+        lines.append(_line(polygon, wall) if axis is None else _Line(pivot, axis))
+    corners = [
+        line.nearest(point) if line.parallel_to(lines[index - 1]) else line.meet(lines[index - 1])
+        for index, (point, line) in enumerate(zip(polygon, lines, strict=True))
+    ]
+    return _same_walls(np.array(corners))
+
+
+def trace(points: ArrayLike, snap: bool = True) -> Outline:
+    """A new outline through corners that go round the room either way."""
+    polygon = as_clockwise(points)
+    if np.hypot(*edge_vectors(polygon).T).min() < 1e-6:
+        raise LayoutError("bad_polygon", "two neighbouring corners are at the same place")
+    return Outline(square_up(polygon).polygon if snap else polygon, (None,) * len(polygon))

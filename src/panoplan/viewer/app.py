@@ -1,0 +1,145 @@
+"""The server's routes. Rooms are named by id, never by path, so no request can name a file."""
+
+import json
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from pydantic import BaseModel, Field, ValidationError
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from panoplan.errors import PanoplanError
+from panoplan.formats import web
+from panoplan.geometry.units import Units
+from panoplan.viewer import api
+from panoplan.viewer.describing import refusal
+from panoplan.viewer.dropping import MAX_UPLOAD_BYTES
+from panoplan.viewer.guard import Guard
+from panoplan.viewer.workspace import Workspace
+
+MAX_REQUEST_BYTES = 1_000_000
+
+PAGE_FOLDER = Path(__file__).with_name("page")
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+_ACTIONS: dict[str, tuple[Callable[..., api.Json], type[BaseModel]]] = {
+    "edit": (api.edit, api.EditRequest),
+    "preview": (api.preview, api.EditRequest),
+    "undo": (api.undo, api.Change),
+    "redo": (api.redo, api.Change),
+    "share-scale": (api.share_scale, api.Change),
+    "pool-scale": (api.pool_scale, api.Change),
+    "points": (api.points, api.PointsRequest),
+}
+
+
+class Query(BaseModel):
+    """Everything that any route reads from its address."""
+
+    room: str = ""
+    units: Units = "metric"
+    since: int = 0
+    watch: str = ""
+    ahead: str = ""
+    width: Annotated[int, Field(ge=256, le=4096)] = 2048
+    format: str = "json"
+    with_photo: bool = True
+    name: str = ""
+
+
+Handler = Callable[[Query, bytes], api.Json | Response]
+
+
+def make_app(workspace: Workspace, token: str, units: str = "metric") -> Starlette:
+    def get_room(query: Query, body: bytes) -> api.Json:
+        workspace.look_ahead([workspace.document(it) for it in query.ahead.split(",") if it])
+        return api.room(workspace, workspace.document(query.room), query.units)
+
+    def act(action: str, query: Query, body: bytes) -> api.Json:
+        call, model = _ACTIONS[action]
+        asked = model.model_validate_json(body)
+        return call(workspace, workspace.document(query.room), query.units, asked)
+
+    def get_photo(query: Query, body: bytes) -> Response:
+        jpeg = api.photo(workspace, workspace.document(query.room), query.width)
+        return Response(jpeg, media_type="image/jpeg")
+
+    def download(query: Query, body: bytes) -> Response:
+        document = workspace.document(query.room)
+        name, media_type, data = api.download(
+            workspace, document, query.units, query.format, query.with_photo
+        )
+        header = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
+        return Response(data, headers={"Content-Disposition": header}, media_type=media_type)
+
+    def drop(query: Query, body: bytes) -> api.Json:
+        return {"id": workspace.drop(query.name, body).id}
+
+    def predict_all(query: Query, body: bytes) -> api.Json:
+        workspace.load_all(workspace.changed_since(0)[1])
+        return {}
+
+    def route(path: str, handler: Handler, method: str = "GET", urgent: bool = True) -> Route:
+        limit = MAX_UPLOAD_BYTES if handler is drop else MAX_REQUEST_BYTES
+        endpoint = _endpoint(workspace.background.paused()(handler) if urgent else handler)
+        return Route(f"/api/{path}", endpoint, methods=[method], max_body_size=limit)
+
+    routes = [
+        route("setup", lambda query, _: api.setup(workspace, units)),
+        route("rooms", lambda it, _: api.listing(workspace, it.since, it.watch), urgent=False),
+        route("rooms", drop, "POST"),
+        route("predict-all", predict_all, "POST"),
+        route("rooms/{room}", get_room),
+        route("rooms/{room}/photo", get_photo),
+        route("rooms/{room}/download", download),
+        *(route(f"rooms/{{room}}/{name}", partial(act, name), "POST") for name in _ACTIONS),
+        _file_route("/", PAGE_FOLDER / "index.html"),
+        *(
+            _file_route(f"/{folder.name}/{path.name}", path)
+            for folder in (PAGE_FOLDER, web.FOLDER)
+            for path in folder.iterdir()
+            if path.suffix in _MEDIA_TYPES and path.suffix != ".html"
+        ),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(Guard, token=token)])
+
+
+def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        try:
+            query = Query.model_validate({**request.query_params, **request.path_params})
+            answer = await run_in_threadpool(handler, query, await request.body())
+        except PanoplanError as error:
+            return _json(refusal(error), api.status_of(error))
+        except ValidationError as error:
+            first = error.errors()[0]
+            message = f"bad request: {'.'.join(map(str, first['loc']))}: {first['msg']}"
+            return _json({"code": "bad_request", "message": message}, 400)
+        return answer if isinstance(answer, Response) else _json(answer)
+
+    return endpoint
+
+
+def _json(content: Any, status: int = 200) -> Response:
+    # Escaped to ASCII, which also carries file names that are not Unicode.
+    return Response(json.dumps(content, separators=(",", ":")), status, None, "application/json")
+
+
+def _file_route(address: str, path: Path) -> Route:
+    # Python's own table of types comes from the registry on Windows, where .js is often wrong.
+    async def endpoint(request: Request) -> Response:
+        return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
+
+    return Route(address, endpoint)

@@ -1,0 +1,126 @@
+"""What the page is told about a room."""
+
+from typing import Any
+
+import numpy as np
+
+from panoplan.errors import PanoplanError
+from panoplan.formats.outlines import opening_corners
+from panoplan.formats.quantities import length_text, wall_status
+from panoplan.formats.record import LayoutRecord
+from panoplan.formats.sight import first_walls, in_sight
+from panoplan.formats.web.scene import room_scene, rounded
+from panoplan.geometry.frame import Array, plan_longitude, plan_points
+from panoplan.geometry.room import Room
+from panoplan.viewer.document import Document
+from panoplan.viewer.length_edits import height_sets_scale, wall_sets_scale
+from panoplan.viewer.tripod import has_own_measurement
+
+_TEXTS_ACROSS = 22
+_NARROWEST_LABELLED = np.radians(22)
+_HAIR = 1e-7
+
+
+def refusal(error: PanoplanError) -> dict[str, str]:
+    return {"code": error.code, "message": str(error)}
+
+
+def summary(document: Document) -> dict[str, Any]:
+    """A row of the list. It never waits for a room that is being predicted."""
+    record, error = document.record, document.error
+    row: dict[str, Any] = {
+        "id": document.id,
+        "file": document.place.name,
+        "revision": document.revision,
+    }
+    if error is not None:
+        row |= {"error": refusal(error), "foreign": error.code == "not_a_layout"}
+    if record is not None:
+        row |= {
+            "name": record.name,
+            "edited": record.edited,
+            "checked": record.checked,
+            "confidence": record.confidence,
+            "warned": bool(record.warnings),
+        }
+    return row
+
+
+def editor_scene(record: LayoutRecord, units: str, turn: float | None = None) -> dict[str, Any]:
+    """The shared scene, and whatever can be grabbed or typed over."""
+    room = record.room
+
+    def text(metres: float) -> str:
+        return length_text(record, metres, units)
+
+    sightlines = _sightlines(room)
+    seen = np.zeros(len(room.walls))
+    label_places: dict[int, list[float]] = {}
+    for wall, start, end, angle in sorted(sightlines, key=lambda each: each[3]):
+        seen[wall] += np.hypot(*(end - start))
+        if angle > _NARROWEST_LABELLED:
+            label_places[wall] = rounded([*plan_points(plan_longitude(start) + angle / 2), 0])
+    visible = in_sight(room, room.floor_polygon).tolist()
+    return room_scene(record, units, _TEXTS_ACROSS, turn) | {
+        "floor_z": -room.camera_height,
+        "ceiling_z": room.ceiling_z,
+        "camera_height": text(room.camera_height),
+        "room_height": text(room.room_height),
+        "scale_source": record.scale.source,
+        "scale_basis": record.scale.basis,
+        "own_measurement": has_own_measurement(record),
+        "height_sets_scale": height_sets_scale(record),
+        "corners": [
+            {"at": at, "visible": shown}
+            for at, shown in zip(rounded(room.floor_polygon), visible, strict=True)
+        ],
+        "sightlines": [
+            {"wall": wall, "start": rounded(start), "end": rounded(end)}
+            for wall, start, end, _ in sightlines
+        ],
+        "walls": [
+            {
+                "start": rounded(wall.start),
+                "end": rounded(wall.end),
+                "length": text(wall.length),
+                "status": wall_status(wall),
+                "open": wall.open,
+                "doubtful": wall.doubtful,
+                "measured": wall.index in record.scale.measured_walls,
+                "partly_hidden": bool(seen[wall.index] < 0.99 * wall.length),
+                "sets_scale": wall_sets_scale(record, wall.index),
+                "label_at": label_places.get(wall.index),
+            }
+            for wall in room.walls
+        ],
+        "openings": [
+            {
+                "kind": each.kind,
+                "wall": each.wall,
+                "corners": rounded(opening_corners(room, each)),
+                "width": text(each.width),
+                "height": text(each.height),
+                "bottom": text(each.bottom),
+                "start": text(each.start),
+            }
+            for each in room.openings
+        ],
+    }
+
+
+def _sightlines(room: Room) -> list[tuple[int, Array, Array, float]]:
+    """The stretches of wall that the camera sees: wall, start, end, and the angle between."""
+    starts = np.sort(plan_longitude(room.floor_polygon))
+    angles = np.diff(starts, append=starts[0] + 2 * np.pi)
+    starts, angles = starts[angles > 4 * _HAIR], angles[angles > 4 * _HAIR]
+    # No corner lies between two neighbouring longitudes, so one wall fills each gap.
+    longitudes = np.stack([starts + _HAIR, starts + angles - _HAIR])
+    distances, walls = (each.reshape(2, -1) for each in first_walls(room, longitudes.ravel()))
+    ends = plan_points(longitudes, np.where(walls < 0, 0, distances))
+    stretches: list[tuple[int, Array, Array, float]] = []
+    for wall, start, end, angle in zip(walls[0].tolist(), *ends, angles.tolist(), strict=True):
+        if stretches and stretches[-1][0] == wall:
+            _, start, _, before = stretches.pop()
+            angle += before
+        stretches.append((wall, start, end, angle))
+    return [each for each in stretches if each[0] >= 0]

@@ -1,0 +1,106 @@
+"""One room being edited: its layout file, its history and its revision."""
+
+import hashlib
+import os
+import secrets
+import threading
+from collections import deque
+from collections.abc import Callable
+
+from panoplan.errors import LayoutError, PanoplanError
+from panoplan.formats.layout_file import read_layout, write_layout
+from panoplan.formats.record import LayoutRecord
+from panoplan.viewer.finding import Place
+
+UNDO_STEPS = 200
+
+
+class StaleRevision(PanoplanError):
+    """The room changed after the page last saw it."""
+
+
+class Document:
+    """Hold `lock` around every call. The file is the truth: `sync` before trusting `record`."""
+
+    def __init__(self, place: Place, on_change: Callable[["Document"], None]) -> None:
+        self.place = place
+        self.id = hashlib.sha256(os.fsencode(place.layout)).hexdigest()[:16]
+        self.lock = threading.RLock()
+        self.record: LayoutRecord | None = None
+        self.error: PanoplanError | None = None
+        self.revision = ""
+        self.undone: list[LayoutRecord] = []
+        self.past: deque[LayoutRecord] = deque(maxlen=UNDO_STEPS)
+        self._file_state: tuple[int, int, int] | None = None
+        self._on_change = on_change
+
+    @property
+    def saved(self) -> bool:
+        return self._file_state is not None
+
+    def sync(self) -> None:
+        """Takes over whatever another program has written to the layout file."""
+        state = self._stat()
+        if state == self._file_state:
+            return
+        self._file_state = state
+        self.past.clear()
+        self.undone.clear()
+        if state is None:
+            # Deleting the file asks for a new prediction, if there is a photo to make it from.
+            self.show(None if self.place.photo else self.record)
+            return
+        try:
+            self.show(read_layout(self.place.layout))
+        except LayoutError as error:
+            self.show(None, error)
+
+    def show(self, record: LayoutRecord | None, error: PanoplanError | None = None) -> None:
+        """Makes a record current without saving it: a prediction is nobody's label yet."""
+        self.record, self.error = record, error
+        self.revision = secrets.token_hex(8)
+        self._on_change(self)
+
+    def require(self, revision: str | None = None) -> LayoutRecord:
+        """The current record, which must be at `revision` if one is given."""
+        self.sync()
+        if revision not in (None, self.revision):
+            raise _stale()
+        if self.record is None:
+            raise self.error or _stale()
+        return self.record
+
+    def commit(self, record: LayoutRecord) -> None:
+        before = self._save(record)
+        self.past.append(before)
+        self.undone.clear()
+
+    def undo(self) -> None:
+        if self.past:
+            self.undone.append(self._save(self.past[-1]))
+            self.past.pop()
+
+    def redo(self) -> None:
+        if self.undone:
+            self.past.append(self._save(self.undone[-1]))
+            self.undone.pop()
+
+    def _save(self, record: LayoutRecord) -> LayoutRecord:
+        """Returns the record that this one replaces. If the write fails, nothing changes."""
+        before = self.require(self.revision)
+        write_layout(record, self.place.layout)
+        self._file_state = self._stat()
+        self.show(record)
+        return before
+
+    def _stat(self) -> tuple[int, int, int] | None:
+        try:
+            status = self.place.layout.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def _stale() -> StaleRevision:
+    message = "the room was changed elsewhere; this is its newest state, so please try again"
+    return StaleRevision("stale_revision", message)

@@ -1,0 +1,60 @@
+"""Every edit that the page can send, told apart by `op`."""
+
+from dataclasses import replace
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from panoplan.formats.record import LayoutRecord
+from panoplan.viewer import length_edits, opening_edits, shape_edits
+from panoplan.viewer.pointer import Edit
+
+# Doubts about the model's own fit, which a person's approval settles.
+_SETTLED_BY_CHECKING = ("low_confidence", "fallback_fit")
+
+
+class Rename(Edit):
+    needs_revision: ClassVar[bool] = False
+    op: Literal["rename"]
+    name: Annotated[str, Field(max_length=200)]
+
+    def apply(self, record: LayoutRecord, units: str) -> LayoutRecord:
+        return replace(record, name=" ".join(self.name.split()) or None, edited=True)
+
+
+class SetChecked(Edit):
+    op: Literal["set_checked"]
+    checked: bool
+
+    def apply(self, record: LayoutRecord, units: str) -> LayoutRecord:
+        if not self.checked:
+            return replace(record, checked=False)
+        room = replace(record.room, doubtful_walls=frozenset())
+        warnings = tuple(it for it in record.warnings if it.code not in _SETTLED_BY_CHECKING)
+        return replace(record, room=room, warnings=warnings, checked=True)
+
+
+AnyEdit = Annotated[
+    Rename
+    | SetChecked
+    | shape_edits.MoveCorner
+    | shape_edits.MoveWall
+    | shape_edits.MoveCeiling
+    | shape_edits.MoveFloor
+    | shape_edits.AddCorner
+    | shape_edits.RemoveCorner
+    | shape_edits.RemoveWall
+    | shape_edits.SetWallOpen
+    | shape_edits.SquareUp
+    | shape_edits.Turn
+    | shape_edits.Trace
+    | opening_edits.AddOpening
+    | opening_edits.MoveOpening
+    | opening_edits.SizeOpening
+    | opening_edits.SetOpeningKind
+    | opening_edits.RemoveOpening
+    | length_edits.TypeWallLength
+    | length_edits.TypeRoomHeight
+    | length_edits.TypeCameraHeight,
+    Field(discriminator="op"),
+]

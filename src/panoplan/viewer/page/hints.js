@@ -1,0 +1,37 @@
+// The line at the foot of the page that says what can be done with what is under the pointer.
+
+import { byId } from "../web/dom.js";
+import { state, watch } from "./store.js";
+import { partAt } from "./tools.js";
+
+const opening = (kind) => `Click a wall to add a ${kind}, or drag across the ${kind} in the photo.`;
+
+const FOR_TOOL = {
+  select: "Drag a corner or a line. Click a length to type it. Scroll to zoom.",
+  corner: "Click a wall to split it. Dragging one half then makes a step.",
+  door: opening("door"),
+  window: opening("window"),
+  passage: opening("passage"),
+  measure: "Click two points on the floor, the walls or the ceiling, in any view.",
+  trace: "Click each corner in turn, on the floor or the ceiling. Enter finishes, Backspace takes one back.",
+};
+
+const FOR_PART = {
+  corner: "Drag the corner. Hold Alt to move it alone, off the square. Delete removes it.",
+  wall: "Drag to move the wall. Double-click to split it. Delete removes it.",
+  "wall floor": "Drag to move the wall. With Shift, the whole floor moves and the ceiling lines stay.",
+  "wall ceiling": "Drag to raise or lower the ceiling. With Shift, the wall moves instead.",
+  opening: "Drag the middle to slide it, or a side to resize it. Delete removes it.",
+  length: "Click to type this wall's true length.",
+};
+
+function show(target) {
+  const over = state.tool === "select" && target;
+  const hint = over && (FOR_PART[`${over.part} ${over.side}`] ?? FOR_PART[over.part]);
+  byId("hint").textContent = state.scene ? hint || FOR_TOOL[state.tool] : "";
+}
+
+export function showHints() {
+  watch(["tool", "room"], () => show(null));
+  byId("stage").addEventListener("pointerover", (event) => state.drag || show(partAt(event)));
+}

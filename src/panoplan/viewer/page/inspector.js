@@ -1,0 +1,67 @@
+// The panel on the right: the room's figures, its scale, and each wall's length.
+
+import { byId, html } from "../web/dom.js";
+import { edit } from "./editing.js";
+import { LengthField } from "./length-field.js";
+import { state, update, watch } from "./store.js";
+
+const MOST_LISTED_WALLS = 48;
+
+const typed = (op, more = {}) => (text, room) => edit({ op, text, ...more }, room);
+const heights = {
+  room_height: new LengthField("Room height", typed("type_room_height"), { id: "room-height" }),
+  camera_height: new LengthField("Camera height", typed("type_camera_height"), { id: "camera-height" }),
+};
+byId("heights").append(...Object.values(heights).map((field) => field.element));
+let wallFields = [];
+
+function wallField(wall) {
+  const field = new LengthField("", typed("type_wall", { wall }), { "data-wall": wall });
+  field.input.addEventListener("focus", () => update({ selection: { part: "wall", index: wall } }));
+  return field;
+}
+
+function showFigures({ figures: [area, ...others], cautions }) {
+  const { confidence } = state.room;
+  const rows = others.filter(([label]) => label !== "Ceiling height");
+  if (confidence != null) rows.push(["Confidence", `${Math.round(confidence * 100)}%`]);
+  byId("area").textContent = area[1];
+  byId("figures").replaceChildren(
+    ...rows.map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value))),
+  );
+  byId("cautions").replaceChildren(...cautions.map((text) => html("p", { class: "caution" }, text)));
+}
+
+function showScale(scene) {
+  const measured = scene.scale_source === "measured";
+  byId("scale-source").textContent = scene.scale_source;
+  byId("scale-source").className = measured ? "badge good" : "badge doubtful";
+  byId("scale-note").textContent = scene.scale_note;
+  byId("scale-advice").hidden = measured;
+  for (const [key, field] of Object.entries(heights)) field.show(scene[key]);
+  const alone = state.room.folder_size < 2;
+  byId("share-scale").hidden = alone || !scene.own_measurement;
+  byId("pool-scale").hidden = alone || measured;
+}
+
+function showWalls({ walls }) {
+  const listed = walls.slice(0, MOST_LISTED_WALLS);
+  if (wallFields.length !== listed.length) {
+    wallFields = listed.map((_, wall) => wallField(wall));
+    byId("walls").replaceChildren(...wallFields.map((field) => field.element));
+  }
+  listed.forEach(({ length, status, measured, doubtful }, index) => {
+    const field = wallFields[index];
+    const note = measured ? "measured" : status.replace(/^seen(, )?/, "");
+    const classes = `badge${measured ? " good" : doubtful ? " doubtful" : ""}`;
+    field.caption.replaceChildren(`Wall ${index + 1} `, note && html("span", { class: classes }, note));
+    field.element.classList.toggle("selected", state.selection?.part === "wall" && state.selection.index === index);
+    field.show(length);
+  });
+}
+
+watch(["roomId"], () => [...Object.values(heights), ...wallFields].forEach((field) => field.reset()));
+watch(["scene", "selection"], () => {
+  byId("inspector").classList.toggle("blank", !state.scene);
+  if (state.scene) [showFigures, showScale, showWalls].forEach((show) => show(state.scene));
+});
