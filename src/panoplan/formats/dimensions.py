@@ -1,6 +1,7 @@
 """Places each wall's dimension where its text is clear of everything else."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
@@ -16,17 +17,26 @@ MAX_DIMENSIONS = 48
 # In text sizes from the wall, best first: outside, then inside, then further off.
 _OFFSETS = (2.4, -1.0, -2.6, 4.2, -4.2, 6.0)
 _CROSSING_COST = 4.0
+_CROWDING_COST = 3.2
+_MISSING_COST = 100.0
 
 
+@dataclass
 class Obstacles:
     """What is drawn so far. Text must avoid all of it, and lines must avoid the text."""
 
-    def __init__(self) -> None:
-        self.marks: list[shapely.Geometry] = []
-        self.texts: list[shapely.Geometry] = []
+    marks: list[shapely.Geometry] = field(default_factory=list)
+    texts: list[shapely.Geometry] = field(default_factory=list)
+
+    def add(self, dimension: Dimension) -> None:
+        self.texts.append(dimension.label.box)
+        self.marks.append(shapely.MultiLineString([line.points for line in dimension.lines]))
 
     def is_clear(self, box: shapely.Geometry) -> bool:
         return not shapely.intersects(box, self.marks + self.texts).any()
+
+    def is_near_mark(self, box: shapely.Geometry, distance: float) -> bool:
+        return bool(shapely.dwithin(box, self.marks, distance).any())
 
     def crosses_text(self, line: shapely.Geometry) -> bool:
         return bool(shapely.intersects(line, self.texts).any())
@@ -38,17 +48,32 @@ class Obstacles:
 def place_dimensions(
     room: Room, texts: list[str], size: float, obstacles: Obstacles
 ) -> list[Dimension]:
-    """Short walls choose before long ones, which have more places to go. Adds to `obstacles`."""
-    longest = sorted(room.walls, key=lambda wall: -wall.length)[:MAX_DIMENSIONS]
+    """Adds them to `obstacles`. A wall whose text fits nowhere gets none."""
+    walls = sorted(room.walls, key=lambda wall: -wall.length)[:MAX_DIMENSIONS]
     if len(room.walls) > MAX_DIMENSIONS:
-        longest = [wall for wall in longest if wall.length > text_width(texts[wall.index], size)]
-    placed = []
-    for wall in reversed(longest):
-        if dimension := _best_place(_Site(wall, size), texts[wall.index], obstacles):
-            obstacles.texts.append(dimension.label.box)
-            obstacles.marks.append(shapely.MultiLineString([it.points for it in dimension.lines]))
-            placed.append(dimension)
+        walls = [wall for wall in walls if wall.length > text_width(texts[wall.index], size)]
+    # Long walls look best in the usual place, but may leave a short one nowhere to go.
+    cost, placed = _place_in_order(walls, texts, size, obstacles)
+    if cost > _CROSSING_COST + len(walls) / 2:
+        other_cost, other = _place_in_order(walls[::-1], texts, size, obstacles)
+        placed = other if other_cost < cost else placed
+    for dimension in placed:
+        obstacles.add(dimension)
     return sorted(placed, key=lambda dimension: dimension.wall)
+
+
+def _place_in_order(
+    walls: list[Wall], texts: list[str], size: float, drawn: Obstacles
+) -> tuple[float, list[Dimension]]:
+    obstacles = Obstacles(drawn.marks.copy(), drawn.texts.copy())
+    total, placed = 0.0, []
+    for wall in walls:
+        cost, dimension = _best_place(_Site(wall, size), texts[wall.index], obstacles)
+        total += cost
+        if dimension:
+            obstacles.add(dimension)
+            placed.append(dimension)
+    return total, placed
 
 
 def reading_angle(along: Array) -> float:
@@ -106,8 +131,8 @@ class _Site:
                 yield cost, label(along, reach * size, angle), [Line("extension", leader)]
 
 
-def _best_place(site: _Site, text: str, obstacles: Obstacles) -> Dimension | None:
-    best, lowest = None, np.inf
+def _best_place(site: _Site, text: str, obstacles: Obstacles) -> tuple[float, Dimension | None]:
+    best, lowest = None, _MISSING_COST
     for rank, steps in enumerate(_OFFSETS):
         if rank >= lowest:
             break
@@ -123,8 +148,12 @@ def _best_place(site: _Site, text: str, obstacles: Obstacles) -> Dimension | Non
             if base + cost >= lowest:
                 continue
             blocked = any(obstacles.crosses_text(shapely.LineString(it.points)) for it in leaders)
-            if not blocked and obstacles.is_clear(label.box):
+            if blocked or not obstacles.is_clear(box := label.box):
+                continue
+            # Text between two lines could belong to either.
+            cost += _CROWDING_COST * obstacles.is_near_mark(box, 0.9 * site.size)
+            if base + cost < lowest:
                 lowest = base + cost
                 drawn = (*lines, *leaders)
                 best = Dimension(site.wall.index, site.start, site.end, offset, label, drawn)
-    return best
+    return lowest, best

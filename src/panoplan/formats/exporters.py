@@ -93,7 +93,7 @@ def check_installed(formats: Iterable[str]) -> None:
 def export_bytes(record: "LayoutRecord", format: str, options: "ExportOptions") -> bytes:
     """One file's bytes. For `obj` that is the mesh alone; `obj.zip` has its texture too."""
     entry = FORMATS[parse_formats(format)[0]]
-    return _load(entry, entry.writer)(record, options)
+    return _load(entry, entry.writer)(*_attached(record, options))
 
 
 def export_files(
@@ -102,6 +102,7 @@ def export_files(
     """Every file of the formats, by its path `<base>.<extension>`. Nothing is written."""
     base = Path(base)
     options = replace(options, folder=base.parent, stem=base.name, decoded={})
+    original, (record, options) = record, _attached(record, options)
     contents: dict[str, bytes] = {}
     for name in formats:
         entry = FORMATS[name]
@@ -111,7 +112,7 @@ def export_files(
             contents[name] = export_bytes(record, name, options)
     files = {base.with_name(f"{base.name}.{ending}"): data for ending, data in contents.items()}
     for path in files:
-        refuse_own_photo(path, record, options)
+        refuse_own_photo(path, original, options)
     return files
 
 
@@ -120,10 +121,13 @@ def save_formats(
 ) -> list[Path]:
     """Write `<base>.<extension>` for each format, or nothing if any of them can't be made.
 
-    The layout file goes last, so that its presence means that the rest is there. It replaces
-    whatever has its name: ask `holds_persons_work` first.
+    This replaces whatever has those names: ask `holds_persons_work` first.
     """
-    files = export_files(record, base, formats, options)
+    return write_files(export_files(record, base, formats, options))
+
+
+def write_files(files: dict[Path, bytes]) -> list[Path]:
+    """The layout file goes last, so that its presence means that the rest is there."""
     for path in sorted(files, key=lambda path: path.suffix == ".json"):
         write_atomic(path, files[path])
     return list(files)
@@ -136,6 +140,16 @@ def refuse_own_photo(path: Path, record: "LayoutRecord", options: "ExportOptions
             if isinstance(photo, str | Path) and path.samefile(photo):
                 message = "is the photo itself, and is not overwritten; save to another folder"
                 raise ExportError("would_overwrite_photo", message, path)
+
+
+def _attached(
+    record: "LayoutRecord", options: "ExportOptions"
+) -> tuple["LayoutRecord", "ExportOptions"]:
+    if options.image is None:
+        return record, options
+    from panoplan.formats.photo_pixels import attach_image
+
+    return attach_image(record, options)
 
 
 def _load(entry: Format, writer: str) -> Any:

@@ -11,7 +11,16 @@ import numpy as np
 
 from panoplan.errors import LayoutError, LayoutWarning
 from panoplan.files import StrPath, read_json, write_atomic
-from panoplan.formats.record import LayoutRecord, PhotoReference, Scale, ScaleBasis, ScaleSource
+from panoplan.formats.record import (
+    MAX_MESSAGE_LENGTH,
+    MAX_NAME_LENGTH,
+    MAX_OPENINGS,
+    LayoutRecord,
+    PhotoReference,
+    Scale,
+    ScaleBasis,
+    ScaleSource,
+)
 from panoplan.geometry.frame import PhotoFrame
 from panoplan.geometry.polygon import clockwise_area
 from panoplan.geometry.room import Opening, Room
@@ -22,7 +31,6 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 MAX_LAYOUT_BYTES = 4_000_000
-SCHEMA_PATH = Path(__file__).with_name("layout.schema.json")
 
 _DEFAULT_BASES: dict[ScaleSource, ScaleBasis] = {
     "assumed": "usual_camera_height",
@@ -77,7 +85,7 @@ def to_document(record: LayoutRecord, folder: StrPath | None = None) -> dict[str
         "confidence": None if record.confidence is None else float(record.confidence),
         "warnings": [asdict(warning) for warning in record.warnings],
         "photo": {
-            "path": _relative_path(record.photo.path, folder),
+            "path": relative_path(record.photo.path, folder),
             "sha256": record.photo.sha256,
             "width": int(frame.width),
             "height": int(frame.height),
@@ -143,6 +151,7 @@ def layout_bytes(record: LayoutRecord, folder: StrPath | None = None) -> bytes:
             return "[\n    " + ",\n    ".join(map(dump, value)) + "\n  ]"
         return dump(value)
 
+    _check_limits(record)
     try:
         lines = [f'  "{key}": {block(value)}' for key, value in to_document(record, folder).items()]
     except ValueError as cause:
@@ -173,6 +182,21 @@ def holds_persons_work(path: StrPath) -> bool:
     return record.edited or record.checked or record.model is None
 
 
+def _check_limits(record: LayoutRecord) -> None:
+    """What reading would refuse is not written."""
+    sizes = [
+        ("characters in its name", len(record.name or ""), MAX_NAME_LENGTH),
+        ("openings", len(record.room.openings), MAX_OPENINGS),
+        *(
+            ("characters in a warning", len(it.message), MAX_MESSAGE_LENGTH)
+            for it in record.warnings
+        ),
+    ]
+    for what, size, limit in sizes:
+        if size > limit:
+            raise LayoutError("bad_layout", f"a layout has at most {limit} {what}")
+
+
 def _digest(room: Room, name: str | None) -> str:
     """Rounded to a tenth of a millimetre, so that a program that rewrites numbers is no editor."""
     numbers = [*room.floor_polygon.ravel(), room.camera_height, room.room_height]
@@ -186,7 +210,7 @@ def _digest(room: Room, name: str | None) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
 
 
-def _relative_path(photo: Path | None, folder: StrPath | None) -> str | None:
+def relative_path(photo: Path | None, folder: StrPath | None) -> str | None:
     if photo is None:
         return None
     photo, home = photo.absolute(), Path(folder or ".").resolve()

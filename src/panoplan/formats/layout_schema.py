@@ -1,15 +1,23 @@
-"""What a layout file may hold. `layout.schema.json` is generated from these models."""
+"""What a layout file may hold. Running this module writes `layout.schema.json` from it."""
 
+import json
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, Strict, ValidationError, model_validator
 
 from panoplan.errors import LayoutError
-from panoplan.formats.record import ScaleBasis, ScaleSource
+from panoplan.formats.record import (
+    MAX_MESSAGE_LENGTH,
+    MAX_NAME_LENGTH,
+    MAX_OPENINGS,
+    ScaleBasis,
+    ScaleSource,
+)
 from panoplan.geometry.room import MAX_CORNERS, OpeningKind
 
-MAX_OPENINGS = 1024
-MAX_NAME_LENGTH = 200
+SCHEMA_PATH = Path(__file__).with_name("layout.schema.json")
+
 MAX_PHOTO_SIDE = 65_536
 MAX_PHOTO_PIXELS = 2**28
 
@@ -64,7 +72,7 @@ class WarningEntry(_Entry):
     """Something that a person should know before trusting the layout."""
 
     code: Code
-    message: str = Field(max_length=2000)
+    message: str = Field(max_length=MAX_MESSAGE_LENGTH)
 
 
 class PhotoEntry(_Entry):
@@ -150,3 +158,7 @@ def validate_document(document: dict[str, Any]) -> LayoutDocument:
 def json_schema() -> dict[str, Any]:
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, **LayoutDocument.model_json_schema()}
+
+
+if __name__ == "__main__":
+    SCHEMA_PATH.write_bytes(json.dumps(json_schema(), indent=2).encode() + b"\n")

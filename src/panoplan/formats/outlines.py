@@ -10,6 +10,16 @@ from panoplan.formats.sight import in_sight
 from panoplan.geometry.frame import Array
 from panoplan.geometry.room import Opening, Room
 
+LINE_COLOURS = {
+    "wall": (0, 230, 140),
+    "corner": (0, 230, 140),
+    "doubtful": (255, 176, 32),
+    "open": (255, 255, 255),
+    "door": (255, 92, 122),
+    "window": (56, 182, 255),
+    "passage": (196, 140, 255),
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Outline:

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from panoplan.formats.images import png_bytes
 from panoplan.formats.options import ExportOptions
-from panoplan.formats.outlines import room_outlines, wall_corners
+from panoplan.formats.outlines import LINE_COLOURS, room_outlines, wall_corners
 from panoplan.formats.photo_pixels import EXPORT_WIDTH, photo_pixels
 from panoplan.formats.quantities import length_text, scale_note
 from panoplan.formats.record import LayoutRecord
@@ -17,15 +17,6 @@ from panoplan.formats.sight import in_sight
 from panoplan.geometry.frame import Array, PhotoFrame
 from panoplan.geometry.room import Room
 
-LINE_COLOURS = {
-    "wall": (0, 230, 140),
-    "corner": (0, 230, 140),
-    "doubtful": (255, 176, 32),
-    "open": (255, 255, 255),
-    "door": (255, 92, 122),
-    "window": (56, 182, 255),
-    "passage": (196, 140, 255),
-}
 _DARK = (24, 28, 34)
 _SHIFT = 4  # Fractional bits in OpenCV's coordinates.
 _STEP = np.radians(0.6)
@@ -52,7 +43,7 @@ def draw_outlines(pixels: Array, room: Room, frame: PhotoFrame) -> None:
         first = 0
         for is_solid, run in itertools.groupby(solid.tolist()):
             last = first + len(list(run))
-            dashes = (points[start : start + 2] for start in range(first, last, 2))
+            dashes = (points[start : min(start + 2, last) + 1] for start in range(first, last, 4))
             pieces = [points[first : last + 1]] if is_solid else dashes
             for piece in pieces:
                 strokes.setdefault((outline.kind, is_solid), []).extend(
@@ -93,7 +84,7 @@ def _own_pixels(sphere: Array, frame: PhotoFrame) -> tuple[Array, PhotoFrame]:
 
 
 def _write_lengths(image: Image.Image, record: LayoutRecord, frame: PhotoFrame, units: str) -> None:
-    """On the ceiling line of each wall whose middle is in sight, longest first, where there's room."""
+    """On the ceiling line of each wall whose middle is in sight, unless a longer one's is there."""
     room, size = record.room, max(10, image.width // 85)
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(size)
     walls = sorted(room.walls, key=lambda wall: -wall.length)[:24]

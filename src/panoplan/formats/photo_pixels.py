@@ -1,10 +1,12 @@
 """Finds a layout's photo, makes sure that it is the same one, and decodes it for the exports."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from panoplan.errors import ExportError, PhotoError
 from panoplan.formats.options import ExportOptions
-from panoplan.formats.record import LayoutRecord
+from panoplan.formats.record import LayoutRecord, PhotoReference
 from panoplan.geometry.frame import Array, PhotoFrame, y_to_latitude
 from panoplan.panorama.loading import Photo, load_photo
 
@@ -25,6 +27,19 @@ def photo_pixels(record: LayoutRecord, options: ExportOptions) -> Array:
         large_enough = photo.pixels.shape[1] >= min(EXPORT_WIDTH, photo.frame.width - 1)
         decoded["pixels"] = photo.pixels if large_enough else photo.at_width(EXPORT_WIDTH)
     return decoded["pixels"]
+
+
+def attach_image(
+    record: LayoutRecord, options: ExportOptions
+) -> tuple[LayoutRecord, ExportOptions]:
+    """The record pointing at `options.image`, and the options holding it loaded."""
+    photo = _find_photo(record, options)
+    same = photo.sha256 == record.photo.sha256
+    if not same:  # A resized copy, or the first photo of a typed layout.
+        record = replace(record, frame=replace(photo.frame, levelling=record.frame.levelling))
+    if not same or (photo.path and photo is not options.image):
+        record = replace(record, photo=PhotoReference(photo.path, photo.sha256))
+    return record, replace(options, image=photo)
 
 
 def latitude_range(frame: PhotoFrame) -> tuple[float, float]:

@@ -14,7 +14,15 @@ from shapely.ops import polylabel
 
 from panoplan.formats.dimensions import Obstacles, place_dimensions, reading_angle
 from panoplan.formats.footprints import WALL_THICKNESS, wall_footprints, wall_strip
-from panoplan.formats.primitives import Label, Line, Primitive, Shape, outline_of, shapes_of
+from panoplan.formats.primitives import (
+    Dimension,
+    Label,
+    Line,
+    Primitive,
+    Shape,
+    outline_of,
+    shapes_of,
+)
 from panoplan.formats.quantities import area_text, is_precise, length_text, printable
 from panoplan.formats.record import LayoutRecord
 from panoplan.geometry.frame import Array, plan_points
@@ -33,6 +41,10 @@ class Plan:
     """Back to front."""
 
     @property
+    def is_fully_dimensioned(self) -> bool:
+        return sum(isinstance(each, Dimension) for each in self.primitives) == len(self.room.walls)
+
+    @property
     def bounds(self) -> Array:
         """[[left, bottom], [right, top]] of everything drawn."""
         return shapely.total_bounds([outline_of(each) for each in self.primitives]).reshape(2, 2)
@@ -48,8 +60,12 @@ def draw_plan(
     units: str = "metric",
     text_size: float | None = None,
     turn: float | None = None,
+    numbered: bool = False,
 ) -> Plan:
-    """`text_size` is the dimensions' font size in metres of plan; `turn` overrides the squaring."""
+    """`text_size` is the dimensions' font size in metres of plan; `turn` overrides the squaring.
+
+    `numbered` puts each wall's name in the tables, from W1, before its length.
+    """
     turn = -record.room.direction if turn is None else turn
     room = record.room.turned(turn)
     size = text_size or float(np.ptp(room.floor_polygon, axis=0).max()) / 42
@@ -66,6 +82,8 @@ def draw_plan(
     obstacles.marks += [shapely.union_all(list(footprints.values()))]
     obstacles.texts += [shapely.Point(0, 0).buffer(1.5 * size, 4)]
     lengths = [length_text(record, wall.length, units) for wall in room.walls]
+    if numbered:
+        lengths = [f"W{number}: {text}" for number, text in enumerate(lengths, 1)]
     dimensions = place_dimensions(room, lengths, size, obstacles)
 
     labels = _room_labels(record, room, units, size, obstacles)

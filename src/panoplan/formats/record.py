@@ -8,6 +8,10 @@ from panoplan.errors import LayoutWarning
 from panoplan.geometry.frame import PhotoFrame
 from panoplan.geometry.room import Room
 
+MAX_NAME_LENGTH = 200
+MAX_MESSAGE_LENGTH = 2000
+MAX_OPENINGS = 1024
+
 ScaleSource = Literal["assumed", "estimated", "measured"]
 ScaleBasis = Literal[
     "usual_camera_height",  # assumed

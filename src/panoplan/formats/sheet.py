@@ -6,11 +6,12 @@ Lengths here are millimetres of paper, with the origin at the page's lower left.
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
 from panoplan.formats.plan import Plan, camera_symbol, door_symbol, draw_plan, squared
-from panoplan.formats.primitives import Dimension, Label, Line, Shape, flattened, text_width
+from panoplan.formats.primitives import Label, Line, Shape, flattened, text_width
 from panoplan.formats.quantities import cautions, printable, room_figures, scale_note
 from panoplan.formats.record import LayoutRecord
 from panoplan.geometry.frame import Array
@@ -20,7 +21,8 @@ PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 210.0, 297.0, 15.0
 _RIGHT = PAGE_WIDTH - MARGIN
 _TEXT_WIDTH = _RIGHT - MARGIN
 _PLAN_TOP = 259.0
-_PLAN_TEXT = 3.2
+_TEXT_SIZES = (3.2, 2.6, 2.1)  # Of dimensions: the first at which all of them find a place.
+_LARGEST_SCALE = 14.0
 _NOTE_SIZE, _NOTE_STEP, _MOST_NOTE_LINES = 2.7, 4.0, 16
 
 Mark = Shape | Line | Label
@@ -87,30 +89,30 @@ class Sheet:
     """The plan's scale is 1:ratio."""
 
 
-def compose_sheet(record: LayoutRecord, units: str, ratios: Iterable[int] | None = None) -> Sheet:
+def compose_sheet(
+    record: LayoutRecord, units: str, ratios: Iterable[int] | None = None, numbered: bool = False
+) -> Sheet:
     """The plan fills its space, or takes the first of the standard `ratios` at which it fits."""
-    notes = _notes(record, units)
-    figures_y = MARGIN + _NOTE_STEP * len(notes) + 7
+    notes, notes_top = footnotes(record, units)
+    figures_y = notes_top + 7
     key_y = figures_y + 18
     bar_y = key_y + 10
     space = np.array([[MARGIN, bar_y + 8], [_RIGHT, _PLAN_TOP]])
-    plan, ratio = _fit_plan(record, units, space[1] - space[0], ratios)
+    plan, ratio = _fit_plan(record, units, space[1] - space[0], ratios, numbered)
     shift = space.mean(axis=0) - plan.bounds.mean(axis=0) * 1000 / ratio
 
     title = printable(record.name) or "Floor plan"
     subtitle = "Floor plan from a 360° photo" if record.name else "From a 360° photo"
-    if sum(isinstance(each, Dimension) for each in plan.primitives) < len(plan.room.walls):
-        subtitle += "; the shortest walls are not dimensioned"
+    if not plan.is_fully_dimensioned:
+        subtitle += "; some walls are not dimensioned"
     marks = heading(title, subtitle)
     if ratios is not None:
-        marks.append(Label("scale", f"Scale 1:{ratio:g} at A4", (_RIGHT, 268), 3.2, anchor="end"))
+        marks.append(Label("scale", _ratio_text(ratio, units), (_RIGHT, 268), 3.2, anchor="end"))
     marks += [_placed(mark, 1000 / ratio, shift) for mark in flattened(plan.primitives)]
     marks += _scale_bar(ratio, units, bar_y)
     marks += _key({each.role for each in plan.primitives}, key_y)
     marks += _figures(room_figures(record, units), figures_y)
-    for row, (role, text) in enumerate(reversed(notes)):
-        marks.append(Label(role, text, (MARGIN, MARGIN + row * _NOTE_STEP), _NOTE_SIZE, 0, "start"))
-    return Sheet(title, marks, ratio)
+    return Sheet(title, marks + notes, ratio)
 
 
 def heading(title: str, subtitle: str) -> list[Mark]:
@@ -125,17 +127,24 @@ def heading(title: str, subtitle: str) -> list[Mark]:
 
 
 def _fit_plan(
-    record: LayoutRecord, units: str, space: Array, ratios: Iterable[int] | None
+    record: LayoutRecord, units: str, space: Array, ratios: Iterable[int] | None, numbered: bool
 ) -> tuple[Plan, float]:
     extent = np.ptp(squared(record.room).floor_polygon, axis=0) + 0.3
     # Dimensions take paper, not metres, and how much is known only once they are placed.
-    least = max(float((extent * 1000 / (space - 8 * _PLAN_TEXT)).max()), 14.0)
+    margin = 8 * _TEXT_SIZES[0] if ratios is None else 6 * _TEXT_SIZES[-1]
+    least = max(float((extent * 1000 / (space - margin)).max()), _LARGEST_SCALE)
     for ratio in ratios or (least * 1.1**step for step in range(20)):
-        if ratio >= least:
-            plan = draw_plan(record, units, _PLAN_TEXT * ratio / 1000)
-            if (np.ptp(plan.bounds, axis=0) * 1000 / ratio <= space).all():
-                break
+        for size in _TEXT_SIZES if ratio >= least else ():
+            plan = draw_plan(record, units, size * ratio / 1000, numbered=numbered)
+            fits = (np.ptp(plan.bounds, axis=0) * 1000 / ratio <= space).all()
+            if fits and (plan.is_fully_dimensioned or size == _TEXT_SIZES[-1]):
+                return plan, ratio
     return plan, ratio
+
+
+def _ratio_text(ratio: float, units: str) -> str:
+    inches = f' ({Fraction(12, round(ratio))}" = 1\' 0")' if units == "imperial" else ""
+    return f"Scale 1:{ratio:.0f}{inches} at A4"
 
 
 def _placed(mark: Mark, scale: float, shift: Array) -> Mark:
@@ -147,8 +156,8 @@ def _placed(mark: Mark, scale: float, shift: Array) -> Mark:
     return replace(mark, position=(x, y), size=mark.size * scale)
 
 
-def _notes(record: LayoutRecord, units: str) -> list[tuple[str, str]]:
-    """(role, line), from the top."""
+def footnotes(record: LayoutRecord, units: str) -> tuple[list[Mark], float]:
+    """The scale's source and the cautions, at the foot of a page; and how far up they reach."""
     general = "Lengths are between inside faces. Wall thickness and door swings are indicative."
     if record.model and not record.checked:
         general += " Drawn automatically: check on site before ordering."
@@ -157,7 +166,11 @@ def _notes(record: LayoutRecord, units: str) -> list[tuple[str, str]]:
     lines = [(role, line) for role, text in notes for line in _wrap(text, _NOTE_SIZE)]
     if len(lines) > _MOST_NOTE_LINES:
         lines[_MOST_NOTE_LINES - 1 :] = [("caution", "The layout file has further warnings.")]
-    return lines
+    top = MARGIN + _NOTE_STEP * len(lines)
+    return [
+        Label(role, text, (MARGIN, top - row * _NOTE_STEP), _NOTE_SIZE, anchor="start")
+        for row, (role, text) in enumerate(lines, 1)
+    ], top
 
 
 def _wrap(text: str, size: float) -> Iterator[str]:

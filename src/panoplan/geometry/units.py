@@ -121,9 +121,11 @@ def _suggest_unit(typed: str, low: float, high: float) -> str:
 
 
 def format_length(metres: float, units: str = "metric", precise: bool = True) -> str:
-    """To the centimetre or inch; if not `precise`, to 10 cm or 3 inches."""
+    """To 1 cm or 1 in; if not `precise`, to 10 cm or 3 in, and from 10 m up to 1 m or 1 ft."""
+    if not precise and metres >= 10:
+        return f"{metres:.0f} m" if check_units(units) == "metric" else f"{metres / FOOT:.0f}'"
     if check_units(units) == "metric":
-        return f"{metres:.{2 if precise or metres < 0.1 else 1}f} m"
+        return f"{metres:.{2 if precise or 0 < metres < 0.1 else 1}f} m"
     step = 1 if precise or metres < 3 * INCH else 3
     feet, inches = divmod(round(metres / INCH / step) * step, 12)
     return f"{feet}' {inches}\"" if feet else f'{inches}"'

@@ -142,7 +142,7 @@ class Layout(LayoutRecord):
             format_area(self.area, precise=precise),
             f"{format_length(self.room_height, precise=precise)} high",
             f"{len(self.floor_polygon)} walls",
-            f"{len(self.openings)} openings",
+            f"{len(self.openings)} opening{'s' * (len(self.openings) != 1)}",
             f"scale {self.scale_source}",
             *([] if self.confidence is None else [f"confidence {self.confidence:.2f}"]),
             *(f"warning {warning.code}" for warning in self.warnings),

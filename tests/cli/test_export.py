@@ -1,0 +1,91 @@
+import hashlib
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from panoplan.cli.extras import needs_extra
+from panoplan.cli.main import app
+from panoplan.errors import PanoplanError
+from panoplan.formats.layout_file import read_layout, write_layout
+from panoplan.formats.record import LayoutRecord, PhotoReference
+from panoplan.geometry.frame import PhotoFrame
+
+
+@pytest.fixture
+def record(l_room, tmp_path, monkeypatch):
+    """Saved as in/room.json, with its photo in photos/, in the current folder."""
+    monkeypatch.chdir(tmp_path)
+    photo = tmp_path / "photos" / "room.jpg"
+    photo.parent.mkdir()
+    Image.new("RGB", (512, 256), "tan").save(photo)
+    reference = PhotoReference(photo, hashlib.sha256(photo.read_bytes()).hexdigest())
+    saved = LayoutRecord(l_room, frame=PhotoFrame.whole(512, 256), photo=reference, model="fast@0")
+    write_layout(saved, "in/room.json")
+    return saved
+
+
+def export(arguments):
+    return CliRunner().invoke(app, ["export", *arguments.split()], catch_exceptions=False)
+
+
+def files_in(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in Path(folder).rglob("*.*"))
+
+
+def test_a_folder_is_mirrored_and_a_bad_file_does_not_stop_it(record):
+    write_layout(record, "in/upstairs/[b]ed.json")
+    Path("in/broken.json").write_text("{")
+    Path("in/sidecar.json").write_text('{"title": "not a layout"}')
+    Path("in/._room.json").write_bytes(b"\0\5")
+    result = export("in missing.json -o out --format svg,csv --units imperial")
+    assert result.exit_code == 1
+    assert files_in("out") == ["room.csv", "room.svg", "upstairs/[b]ed.csv", "upstairs/[b]ed.svg"]
+    broken, missing = result.stderr.splitlines()
+    assert "broken.json: not valid JSON at line 1" in broken
+    assert missing == "error: missing.json: no such file"
+    assert "ft²" in Path("out/room.svg").read_text(encoding="utf-8")
+
+
+def test_two_layouts_never_share_an_output_name(record):
+    write_layout(replace(record, name="Other"), "other/ROOM.json")
+    assert export("in other in/room.json -o out --format csv").exit_code == 0
+    assert len({name.lower() for name in files_in("out")}) == len(files_in("out")) == 2
+
+
+def test_an_output_folder_inside_the_input_is_not_exported_again(record):
+    for _ in range(2):
+        assert export("in -o in/out --format json").exit_code == 0
+    assert files_in("in") == ["out/room.json", "room.json"]
+    assert read_layout("in/out/room.json").photo.path.samefile(record.photo.path)
+
+
+def test_image_names_a_moved_photo_or_its_folder(record):
+    Path("photos").rename("moved")
+    result = export("in -o out --format svg,glb")
+    assert (result.exit_code, "--image" in result.stderr, files_in("out")) == (1, True, [])
+    assert export("in -o plain --format glb --no-photo").exit_code == 0
+    assert export("in -o out --format png --image moved/room.jpg").exit_code == 0
+    assert export("in -o in --format json --image moved").exit_code == 0
+    assert json.loads(Path("in/room.json").read_bytes())["photo"]["path"] == "../moved/room.jpg"
+
+
+def test_corrections_and_other_pictures_are_replaced_only_with_force(record):
+    write_layout(replace(record, edited=True), "out/room.json")
+    Image.new("RGB", (8, 8)).save("out/room.png")
+    before = [path.read_bytes() for path in sorted(Path("out").iterdir())]
+    for format in ("json", "png"):
+        result = export(f"in -o out --format svg,{format}")
+        assert (result.exit_code, "--force" in result.stderr) == (1, True)
+    assert [path.read_bytes() for path in sorted(Path("out").iterdir())] == before
+    assert export("in -o out --format json,png --force").exit_code == 0
+    assert export("in -o out --format json,png").exit_code == 0
+    assert not read_layout("out/room.json").edited
+
+
+def test_a_missing_extra_is_one_line_with_the_install_command():
+    with pytest.raises(PanoplanError, match=r'pip install "\.\[train\]"'), needs_extra("train"):
+        __import__("a_package_that_is_not_installed")
