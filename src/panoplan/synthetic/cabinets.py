@@ -17,11 +17,12 @@ def _carcass(
     at.box(0, depth / 2 - 0.01, 0, width, depth - 0.02, height, style.wood)
     count = max(round(width / bay), 1)
     each, tall = (width - 0.03) / count, (height - 0.04) / rows
+    gap = 0.008 if front == style.front else site.dice(0.01, 0.08)
     for index in range(count):
         x = (index + 0.5 - count / 2) * each
         for row in range(rows):
             z = 0.02 + row * tall
-            at.box(x, depth - 0.01, z, each - 0.008, 0.02, tall - 0.008, front)
+            at.box(x, depth - 0.01, z, each - gap, 0.02, tall - 0.008, front)
             if rows > 1:
                 at.box(x, depth + 0.01, z + tall / 2, 0.1, 0.02, 0.018, style.metal)
             else:

@@ -1,12 +1,12 @@
 """From light to a photograph: exposure, tone, and the flaws of a real 360° camera."""
 
 from functools import cache
-from math import sqrt
+from math import pi, sqrt
 
 import cv2
 import numpy as np
 
-from panoplan.geometry.frame import Array
+from panoplan.geometry.frame import Array, column_longitudes, row_latitudes
 from panoplan.synthetic.dice import Dice
 from panoplan.synthetic.raycast import ONE, f32, kernel
 from panoplan.synthetic.rendering import Exposure
@@ -54,12 +54,19 @@ def develop(exposure: Exposure, dice: Dice, width: int, flaws: bool) -> Array:
     level = float(np.quantile(stops[4:24], 0.6))
     # Many panoramas are merged from several exposures, which evens out their light.
     local = cv2.GaussianBlur(np.tile(stops - level, 3), (0, 0), 3)[:, _METER[0] : -_METER[0]]
-    target = dice.scale(0.24, 0.85) if flaws else 0.6
+    target = dice.scale(0.23, 0.78) if flaws else 0.6
     gain = target * np.exp(-level - dice(0, 0.5) * np.clip(local, -1.5, 1.5))
     cast = np.median(meter[4:18].reshape(-1, 3), axis=0) + 1e-4
-    balance = (cast.mean() / cast) ** dice(0.0, 0.65)
+    balance = (cast.mean() / cast) ** dice(0.0, 0.55)
     if flaws:
-        balance = balance * np.exp([dice.spread(0.12), dice.spread(0.07), dice.spread(0.2)])
+        # Stitched frames differ a little in exposure.
+        around = column_longitudes(_METER[0]) * dice.count(1, 4) + dice(0, 2 * pi)
+        gain = gain * (
+            1 + dice(0, 0.12) * np.sin(around) * np.cos(row_latitudes(_METER[1]))[:, None]
+        )
+        balance = balance * np.exp(
+            [0.03 + dice.spread(0.12), dice.spread(0.07), dice.spread(0.28) - 0.08]
+        )
     gain = cv2.resize(gain.astype(f32), (columns, rows))
     image = _tone(radiance, gain, balance.astype(f32), _curve(dice), dice(0.85, 1.15))
     image = soften_edges(image, exposure.seen, exposure.corners)
@@ -102,7 +109,7 @@ def _with_flaws(image: Array, dice: Dice) -> Array:
         bloom = _blurred(cv2.subtract(small, (225, 225, 225, 0)), dice(0.8, 2.5))
         image = cv2.addWeighted(image, 1, cv2.resize(bloom, (columns, rows)), dice(0.3, 1.6), 0)
     image = _cover_poles(image, dice)
-    sharpening = dice(-0.7, 1.0)
+    sharpening = dice(-0.5, 0.9)
     image = cv2.addWeighted(image, 1 + sharpening, _blurred(image, dice(0.7, 1.5)), -sharpening, 0)
     first, amount = dice.count(0, rows), dice.scale(0.4, 4) / 24
     image = cv2.addWeighted(
@@ -117,7 +124,7 @@ def _with_flaws(image: Array, dice: Dice) -> Array:
 def _cover_poles(image: Array, dice: Dice) -> Array:
     """What hides the tripod: a disc, a logo, a smear or a mirror ball; or a band never captured."""
     rows, columns = image.shape[:2]
-    cover = dice.weighted({"none": 50, "disc": 8, "logo": 13, "smear": 12, "ball": 7, "bands": 10})
+    cover = dice.weighted({"none": 50, "disc": 8, "logo": 13, "smear": 12, "ball": 5, "bands": 10})
     band = int(rows * dice(0.05, 0.17))
     colour = dice.pick(((0, 0, 0), (240, 240, 240), tuple(dice.count(0, 255) for _ in range(3))))
     if cover == "smear":

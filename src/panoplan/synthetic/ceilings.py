@@ -28,7 +28,7 @@ def build_ceiling(site: Site, hallway: Outline | None) -> list[str]:
     dice = site.dice
     (west, south), (east, north) = site.low, site.high
     middle = Spot(site.scene, (west + east) / 2, (south + north) / 2)
-    if dice.chance(0.035):
+    if dice.chance(0.03):
         _slope(site, middle)
         return ["sloped_ceiling"]
     middle.box(0, 0, site.height, east - west + 0.2, north - south + 0.2, 0.1, site.style.ceiling)
@@ -84,10 +84,11 @@ def _slope(site: Site, middle: Spot) -> None:
         z + g * (x - middle.x, y - middle.y)[axis] for z, g in planes
     )
     across = site.high[1 - axis] - site.low[1 - axis] + 0.2
+    rafters = int(across / 0.8) if dice.chance(0.3) else 0
     for z, g in planes:
         turned, tilt = middle.at(0, 0, z, (axis - 1) * pi / 2), atan(g)
         turned.box(0, 0, 0, across, (span + 0.3) / cos(tilt), 0.01, site.style.ceiling, tilt)
-        for index in range(int(across / 0.8) * (site.dice.chance(0.3))):
+        for index in range(rafters):
             turned.box(
                 index * 0.8 - across / 2,
                 0,
@@ -161,9 +162,9 @@ def hang_lamps(site: Site, camera: tuple[float, float, float]) -> None:
         }
     )
     count = min(int(site.area / (3.5 if design in ("spots", "panels") else 20)) + 1, 12)
-    power = dice(0.08, 0.3) * (site.area + 6) * style.lamps_on
+    power = dice.scale(0.04, 0.3) * (site.area + 6) * style.lamps_on
     lit = 0
-    for index in range(count):
+    for _ in range(count):
         at = _ceiling_place(site, 0.9 if design == "spots" else 2.2)
         if at is None:
             continue
@@ -176,7 +177,7 @@ def hang_lamps(site: Site, camera: tuple[float, float, float]) -> None:
             if design in ("spots", "panels"):
                 at.light(0, 0, -0.1, dim(colour, 1.5), 0.5, 0.03, 0, 0, -1, dice(0.1, 0.55), 3)
             else:
-                at.light(0, 0, -below, colour, 0.7, 0.5, 0, 0, -1, -0.1, 2)
+                at.light(0, 0, -below, colour, dice(0.3, 0.8), dice(0.25, 1), 0, 0, -1, -0.1, 2)
     for _ in range(dice.count(0, 3)):
         if at := _ceiling_place(site, 0.4):
             if dice.chance(0.6):

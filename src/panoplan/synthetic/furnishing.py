@@ -9,7 +9,7 @@ Chances = dict[Piece, float]
 
 _LOUNGE: Chances = {
     fur.sofa: 2, fur.armchair: 3, cab.dresser: 3, cab.bookcase: 2, fur.chair: 1.5, fur.desk: 0.7,
-    fur.nightstand: 1.5, orn.plant: 1.5, orn.floor_lamp: 1, orn.radiator: 0.7, orn.floor_thing: 1.5,
+    fur.nightstand: 1.5, orn.plant: 1.5, orn.floor_lamp: 1, orn.radiator: 0.7, orn.floor_thing: 1,
     cab.wardrobe: 0.4,
 }  # fmt: skip
 _ESSENTIALS: dict[str, Chances] = {
@@ -24,7 +24,7 @@ _ESSENTIALS: dict[str, Chances] = {
     "hall": {cab.kitchen_run: 0.4, fur.sofa: 0.8, cab.fireplace: 0.2, cab.television: 0.4},
 }
 _ALONG_WALLS: dict[str, Chances] = {
-    "bedroom": _LOUNGE | {fur.sofa: 0.6, cab.wardrobe: 1.2, fur.bench: 1, orn.clothes: 0.3},
+    "bedroom": _LOUNGE | {fur.sofa: 0.6, cab.wardrobe: 1.2, fur.bench: 1, orn.clothes: 0.15},
     "kitchen": {cab.kitchen_run: 8, fur.chair: 1, cab.bookcase: 0.5, orn.floor_thing: 1},
     "office": _LOUNGE | {fur.desk: 8, cab.bookcase: 4, fur.sofa: 0.5, cab.wardrobe: 1.5},
     "bathroom": {orn.floor_thing: 2, orn.radiator: 1, cab.dresser: 0.3},
@@ -69,14 +69,14 @@ def furnish(site: Site, kind: str, density: float) -> None:
         if dice.chance(chance):
             site.against_wall(piece, 20)
     if kind in _MID_ROOM:
-        for _ in range(int(site.area * density / 9 + dice(0, 1))):
+        for _ in range(int(site.area * density / 8 + dice(0, 1))):
             site.free_standing(dice.weighted(_MID_ROOM[kind]))
     sparse = 0.3 if kind in ("corridor", "bathroom") else 1.0
-    for _ in range(int(site.perimeter * density * sparse * 0.55)):
+    for _ in range(int(site.perimeter * density * sparse * 0.9)):
         site.against_wall(dice.weighted(_ALONG_WALLS.get(kind, _LOUNGE)))
-    for _ in range(int(site.perimeter * density * dice(0.1, 0.45))):
+    for _ in range(int(site.perimeter * density * dice(0.1, 0.5))):
         site.against_wall(dice.weighted(_ON_WALLS), 4)
-    if dice.chance(0.07):
+    if site.area > 9 and dice.chance(0.07):
         for _ in range(dice.count(1, 3)):
             site.free_standing(orn.person)
 

@@ -31,7 +31,7 @@ def nightstand(site: Site, at: Spot, width: float, depth: float, height: float) 
 def _bed(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
     dice, style = site.dice, site.style
     cover = dice.pick((style.linen, style.upholstery, style.upholstery))
-    base, head = dice.pick((style.wood, style.accent, cover)), dice(0.9, 1.35)
+    base, head = dice.pick((style.wood, style.accent, cover, style.drape(0))), dice(0.9, 1.35)
     clear, hem = dice.pick((0, 0, 0.15)), dice(0.03, 0.33)
     legs(at.at(0, depth / 2), width - 0.08, depth - 0.08, clear, 0.07, style.wood)
     at.box(0, depth / 2, clear, width - 0.08, depth - 0.08, 0.33 - clear, base)
@@ -62,6 +62,21 @@ def _bed(site: Site, at: Spot, width: float, depth: float, height: float) -> Non
     at.cushion(0, 0.04, 0, width + dice.pick((0.05, 0.1, 0.9)), 0.08, head, board, 0.03)
     if dice.chance(0.2):
         at.ball(0, 0.04, head - 0.25, width, 0.1, 0.45, board)
+    if dice.chance(0.2) and site.is_free(at.at(0, 0, 1.06), width + 0.8, 0.12, 1.0):
+        tall = min(dice(1.3, 3.2), site.headroom(at))
+        at.box(
+            0,
+            0.005,
+            0,
+            width + 0.8,
+            0.03,
+            tall,
+            dice.pick((style.wood, style.wall_finish(feature=True))),
+        )
+    if dice.chance(0.5):
+        site.put(ornaments.pictures, at.at(0, 0.02, head + 0.2))
+    if dice.chance(0.25):
+        ornaments.clutter(site, at.at(0, depth * 0.65, height - 0.02), width, 0.8, 2, 0.15)
     if dice.chance(0.22):
         at.box(0, depth, 0.1, width + 0.05, 0.05, dice(0.45, 0.75), style.wood)
     if dice.chance(0.05):
@@ -112,6 +127,9 @@ def _upholstered(site: Site, at: Spot, width: float, depth: float, height: float
                 0, 0, 0, 0.42, 0.14, 0.38, dice.pick((style.accent, style.linen)), 0.07, 0.4
             )
     if width > 1.3:
+        if dice.chance(0.2):
+            throw = at.at(dice.spread(width / 3), 0.2, seat + 0.05)
+            throw.cushion(0, 0, 0, dice(0.4, 0.9), 0.42, height - seat, style.fabric(), 0.1)
         if dice.chance(0.25):
             site.put(sofa, at.at(width / 2, depth + 0.8, 0, pi / 2), (1.55, depth, height))
         site.put(coffee_table, at.at(dice.spread(0.3), depth + dice(0.3, 0.5)))

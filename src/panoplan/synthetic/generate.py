@@ -18,7 +18,7 @@ from panoplan.synthetic.style import Style, hsv
 
 __all__ = ["RENDERER_VERSION", "RenderedRoom", "SynthSettings", "render_room"]
 
-RENDERER_VERSION = 0
+RENDERER_VERSION = 1
 """Raise it with any change to what a seed gives, so that no folder mixes two renderers."""
 
 _NO_ROOM = np.array([(-2.0, 2.0), (2.0, 2.0), (2.0, -2.0), (-2.0, -2.0)])
@@ -56,7 +56,7 @@ def build_scene(dice: Dice, settings: SynthSettings) -> tuple[Scene, Interior]:
 
 def _add_support(scene: Scene, camera: tuple[float, float, float], dice: Dice) -> None:
     """The tripod or the hand under the camera, where nobody has retouched it away."""
-    support = dice.weighted({"retouched": 78, "tripod": 15, "hand": 7})
+    support = dice.weighted({"retouched": 85, "tripod": 11, "hand": 4})
     at, dark = Spot(scene, *camera, dice(0, 2 * pi)), scene.material((0.02, 0.02, 0.02), gloss=0.5)
     if support == "tripod":
         at.cone(0, 0, -camera[2], 0.04, camera[2] - 0.15, dark)

@@ -14,10 +14,10 @@ from panoplan.synthetic.outdoors import build_landscape
 from panoplan.synthetic.plans import Outline, choose_plan
 from panoplan.synthetic.scene import FITTED, FLOOR, INSIDE, OUTSIDE, Ambient, Colour, Scene, Spot
 from panoplan.synthetic.settings import SynthSettings
-from panoplan.synthetic.shell import build_shell
+from panoplan.synthetic.shell import FOOTING, build_shell
 from panoplan.synthetic.site import Hole, Site
 from panoplan.synthetic.style import WHITE, Style, dim, mix, warm_light
-from panoplan.synthetic.viewpoint import place_camera
+from panoplan.synthetic.viewpoint import keep_openings_in_sight, place_camera
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,13 @@ def build_interior(scene: Scene, dice: Dice, settings: SynthSettings) -> Interio
 
     night = style.lamps_on and dice.chance(0.12)
     daylight = dim(warm_light(dice(-0.55, 0.1)), 0.02 if night else dice.scale(0.4, 2.2))
-    joinery = Joinery(site, thickness, daylight, not empty)
+    viewpoint = place_camera(site, dice.chance(settings.on_table))
+    tags += viewpoint.tags
+    joinery = Joinery(site, thickness, daylight, not empty, viewpoint.position)
     for wall in site.walls:
         for hole in wall.holes:
             joinery.fit(wall, hole)
-    viewpoint = place_camera(site, dice.chance(settings.on_table))
-    tags += viewpoint.tags
+    keep_openings_in_sight(site, viewpoint.position)
     build_shell(site, thickness)
     if dice.chance(0.065) and site.against_wall(cabinets.stairs, 25):
         tags.append("stairs")
@@ -53,7 +54,7 @@ def build_interior(scene: Scene, dice: Dice, settings: SynthSettings) -> Interio
         ceilings.decorate_ceiling(site)
     ceilings.hang_lamps(site, viewpoint.position)
     if not empty:
-        furnish(site, plan.kind, dice(0.45, 1.5))
+        furnish(site, plan.kind, dice(0.35, 1.8))
     add_fixtures(site)
 
     _light_indirectly(site, daylight)
@@ -87,18 +88,22 @@ def _light_indirectly(site: Site, daylight: Colour) -> None:
     """Ambient light in step with the direct light, and broad sources that make it uneven."""
     dice, scene, style = site.dice, site.scene, site.style
     total = np.sum([light[3:6] for light in scene.lights] + [(0.4, 0.4, 0.4)], axis=0)
-    red, green, blue = (total * dice(0.8, 2.2) / (site.area * 1.4 + 14)).tolist()
+    red, green, blue = (total * dice.scale(0.55, 2.2) / (site.area * 1.4 + 14)).tolist()
     level = max(green, 0.12)
     bounce = dim((red, green, blue), level / green)
     scene.ambients[INSIDE] = _ambient(style, bounce)
-    scene.occlusion = dice(0.9, 2.4)
+    scene.occlusion = dice(0.6, 2.3)
     for source in sorted(scene.lights, key=lambda light: -light.green)[:3]:
         at = Spot(scene, source.x + 1.2 * source.aim_x, source.y + 1.2 * source.aim_y)
         at.light(0, 0, 0.8, dim(source[3:6], dice(0.08, 0.25)), 1.3, 0.35, 0, 0, 1, -0.3, 1)
-    at = site.anywhere()
-    at.light(
-        0, 0, 1.4, dim(mix(bounce, dim(warm_light(dice(-0.6, 0.8)), level), 0.7), dice(0.2, 2)), 1.4
-    )
+    for _ in range(2):
+        site.anywhere().light(
+            0,
+            0,
+            1.4,
+            dim(mix(bounce, dim(warm_light(dice(-0.6, 0.8)), level), 0.7), dice(0.2, 2)),
+            1.4,
+        )
 
 
 def _build_neighbour(main: Site, hole: Hole, outline: Outline, zone: int, empty: bool) -> None:
@@ -114,7 +119,7 @@ def _build_neighbour(main: Site, hole: Hole, outline: Outline, zone: int, empty:
     middle.box(0, 0, site.height, front.length, side.length, 0.005, style.ceiling)
     for wall in site.walls[1:]:
         at = wall.spot.at(wall.length / 2, 0)
-        at.box(0, -0.01, 0, wall.length + 0.02, 0.02, site.height, style.wall)
+        at.box(0, -0.01, -FOOTING, wall.length + 0.02, 0.02, site.height + FOOTING, style.wall)
         at.box(0, 0.008, 0, wall.length, 0.016, 0.09, style.trim)
         at = wall.spot.at(dice(0, wall.length), 0)
         if dice.chance(0.6) and site.is_free(at, 1.1, 0.3, 2.1):

@@ -1,6 +1,6 @@
 """What fills a hole: frames, door leaves, glazing bars, blinds and curtains."""
 
-from math import atan, cos, hypot, pi, sin, sqrt
+from math import atan, cos, hypot, pi, sin
 
 from panoplan.synthetic.scene import FITTED, OUTSIDE, Colour, Light, Spot
 from panoplan.synthetic.site import Hole, Site, WallSite
@@ -12,9 +12,16 @@ _SUN_DISTANCE = 14.0
 class Joinery:
     """Fits out all the holes of one room in a matching way."""
 
-    def __init__(self, site: Site, thickness: float, daylight: Colour, furnished: bool) -> None:
+    def __init__(
+        self,
+        site: Site,
+        thickness: float,
+        daylight: Colour,
+        furnished: bool,
+        camera: tuple[float, float, float],
+    ) -> None:
         self.site, self.dice, self.style = site, site.dice, site.style
-        self.thickness, self.daylight = thickness, daylight
+        self.thickness, self.daylight, self.camera = thickness, daylight, camera
         dice, style = self.dice, self.style
         colour = dice.weighted(
             {style.trim_colour: 7, style.wood_colour(): 2, style.any_colour(): 1}
@@ -81,7 +88,8 @@ class Joinery:
         swing = {"ajar": dice(0.2, 0.8), "open": dice(1.2, 1.75)}.get(
             hole.design, 0.0
         ) * dice.sign()
-        if swing > 0 and self.site.is_free(at.at(0, 0.75), width, 0.2, 2):
+        roomy = hypot(*at.offset_of(*self.camera[:2])) > 1.3
+        if swing > 0 and roomy and self.site.is_free(at.at(0, 0.75), width, 0.2, 2):
             self.site.take(at, width + 0.3, 1.0, 2)
         else:
             swing = -abs(swing)
@@ -91,6 +99,8 @@ class Joinery:
         for side in sides:
             hinge = at.at(side * width / 2, 0.0 if swing > 0 else -inset, 0, -side * swing)
             leaf = hinge.at(-side * each / 2, 0)
+            if hole.design == "sliding":
+                leaf = at.at(side * (width / 2 - each * dice(0.0, 0.4)), -self.thickness / 2)
             if hole.design == "glazed":
                 self._bars(
                     leaf, each, dice.pick((0.15, 0.8)), hole.top, 0.1, self.style.trim, (0.3, 0.4)
@@ -155,7 +165,7 @@ class Joinery:
         if self.hanging == "curtains":
             self._curtains(at, wall, hole)
         elif self.hanging == "blind":
-            drop = height * dice.pick((0.2, 0.4, 0.6, 1.0 if hole.kind == "window" else 0.1))
+            drop = height * dice.pick((0.2, 0.4, 0.6, 0.85 if hole.kind == "window" else 0.1))
             family, glow = dice.pick(("slats", "cloth")), self.daylight[1] * dice(0.4, 1.6)
             blind = style.textured(
                 family, dice.pick((style.off_white, style.beige))(), 0.9, glow=glow
@@ -179,7 +189,7 @@ class Joinery:
 
     def _sun(self, at: Spot, radius: float) -> None:
         heading, height = at.angle + pi / 2 + self.dice(-0.8, 0.8), self.dice(0.4, 0.9)
-        aim = cos(heading) * sqrt(1 - sin(height) ** 2), sin(heading) * cos(height), -sin(height)
+        aim = cos(heading) * cos(height), sin(heading) * cos(height), -sin(height)
         x, y, z = (p - _SUN_DISTANCE * a for p, a in zip((at.x, at.y, at.z), aim, strict=True))
         colour = dim((1.0, 0.92, 0.76), self.dice(2, 9) * _SUN_DISTANCE**2)
         self.site.scene.sun = Light(
@@ -188,6 +198,11 @@ class Joinery:
 
     def _curtains(self, at: Spot, wall: WallSite, hole: Hole) -> None:
         dice, site, width = self.dice, self.site, hole.end - hole.start
+        along, away = at.offset_of(*self.camera[:2])
+        # Seen from the side, curtains hide this much of the gap between them.
+        screened = 0.25 * abs(along) / max(abs(away), 0.01)
+        if screened > width - 0.15:
+            return
         middle, ceiling = (hole.start + hole.end) / 2, site.headroom(at.at(0, 0.1))
         top = ceiling - 0.01 if self.from_ceiling else min(hole.top + dice(0.1, 0.3), ceiling)
         bottom = 0.02 if self.full_length else max(hole.bottom - 0.15, 0.02)
@@ -202,7 +217,8 @@ class Joinery:
         left, right = left - middle, right - middle
         centre, span = (left + right) / 2, right - left
         site.take(at.at(centre, 0, 1.06), span, 0.25, top - 1.06)
-        drawn = width * dice(0.0, 0.25)
+        drawn = width * dice(0.0, 0.38 if hole.kind == "window" and dice.chance(0.3) else 0.22)
+        drawn = min(drawn, (width - 0.15 - screened) / 2)
         for start, end in ((left, drawn - width / 2), (width / 2 - drawn, right)):
             count = max(round((end - start) / 0.22), 1)
             for index in range(count):
@@ -222,6 +238,12 @@ class Joinery:
         if self.pelmet >= 0:
             drop = dice(0.12, 0.32)
             at.box(centre, 0.115, top - drop, span, 0.23, drop + 0.01, self.pelmet)
+            swags = round(span / 0.7) if self.pelmet == self.cloth and dice.chance(0.5) else 0
+            for index in range(swags):
+                x = left + (index + 0.5) * span / swags
+                at.ball(
+                    x, 0.21, top - drop - 0.18, span / swags * 1.1, 0.12, drop + 0.18, self.cloth
+                )
         else:
             at.box(centre, 0.12, top - 0.04, span, 0.03, 0.03, self.style.metal)
 

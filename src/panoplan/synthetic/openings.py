@@ -7,7 +7,7 @@ import shapely
 from panoplan.synthetic.plans import Outline
 from panoplan.synthetic.site import Hole, Site, WallSite
 
-_DOOR_DESIGNS = {"closed": 40, "ajar": 8, "open": 27, "doorway": 17, "glazed": 8}
+_DOOR_DESIGNS = {"closed": 40, "ajar": 8, "open": 27, "doorway": 17, "glazed": 8, "sliding": 3}
 _NO_WINDOW = {"closet": 0.9, "corridor": 0.65, "bathroom": 0.5}
 _MOST_NEIGHBOURS = 4
 

@@ -11,8 +11,8 @@ def lampshade(site: Site, at: Spot, width: float, height: float, power: float) -
     """A shade that throws light up and down."""
     style = site.style
     at.cone(0, 0, 0, width, height, style.shade, site.dice(0.45, 1), role=SHADOWLESS)
-    if style.lamps_on and len(site.scene.lights) < 14:
-        colour = dim(style.lamp_colour, power * site.dice(0.5, 1.6))
+    if style.lamps_on and len(site.scene.lights) < 18:
+        colour = dim(style.lamp_colour, power * style.lamp_power * site.dice(0.7, 1.3))
         at.light(0, 0, height / 2, colour, 0.3, 0.45, 0, 0, 1, 0.5, 5, 0.8)
 
 
@@ -198,9 +198,9 @@ def clothes(site: Site, at: Spot, width: float, depth: float, height: float) -> 
     at.box(0, depth / 2, height - 0.03, width, depth, 0.03, site.style.wood)
     for index in range(count):
         drop, x = height * dice(0.55, 0.9), (index + 0.5 - count / 2) * 0.12
-        at.cushion(
-            x, depth / 2, height - 0.1 - drop, 0.1, dice(0.35, 0.48), drop, site.style.fabric()
-        )
+        cloth = site.style.textured("folds", dim(site.style.any_colour(), dice(0.2, 1)), 1.0)
+        hanger = at.at(x, depth / 2, height - 0.1 - drop, dice.spread(0.5))
+        hanger.cushion(0, 0, 0, 0.05, dice(0.35, 0.48), drop, cloth)
 
 
 @piece((1.2, 3.2), (1.0, 2.4), (0.01, 0.01))

@@ -38,7 +38,7 @@ def build_landscape(
 
 
 def _green(style: Style) -> Colour:
-    return hsv(style.dice(55, 120), style.dice(0.35, 0.75), style.dice(0.35, 0.65))
+    return hsv(style.dice(55, 120), style.dice(0.25, 0.65), style.dice(0.3, 0.55))
 
 
 def _ground(style: Style) -> int:
@@ -59,9 +59,9 @@ def _ground(style: Style) -> int:
         "water": hsv(205, 0.5, 0.6),
     }[kind]
     return style.textured(
-        "pile" if kind == "asphalt" else "leaves",
+        "turf",
         colour,
-        dice(2, 7),
+        dice(1.5, 6),
         mix(colour, style.beige(), 0.3),
     )
 
@@ -92,7 +92,7 @@ def build_outdoor_scene(style: Style) -> None:
     centre, night = Spot(scene, 0, 0), dice.chance(0.15)
     build_landscape(style, centre, dice.scale(0.5, 25), 0.05 if night else 1.0, dice.count(0, 60))
     scene.ambients[INSIDE] = scene.ambients[OUTSIDE]
-    setting = dice.weighted({"open": 4, "road": 2, "street": 3, "courtyard": 2})
+    setting = dice.weighted({"open": 6, "road": 3, "street": 2.5, "courtyard": 1.5})
     half = dice(2.5, 10)
     if setting != "open":
         centre.box(dice.spread(2), 0, -0.01, half * 1.4, 400, 0.01, _ground(style))

@@ -1,23 +1,34 @@
 """From a scene to the light that reaches a camera."""
 
 from dataclasses import dataclass
-from math import asin, atan2, pi
+from math import asin, atan2, degrees, pi
 
 import cv2
 import numpy as np
 
-from panoplan.geometry.frame import Array, row_latitudes, x_to_longitude, y_to_latitude
+from panoplan.geometry.frame import Array, x_to_longitude, y_to_latitude
 from panoplan.synthetic import shading
 from panoplan.synthetic.raycast import Vector, View, cast, f32
-from panoplan.synthetic.scene import FLOOR, INSIDE, ROLE, SOLID, ZONE, Light, Scene
-from panoplan.synthetic.surfaces import describe
+from panoplan.synthetic.scene import (
+    CENTRE,
+    FLOOR,
+    HALF,
+    INSIDE,
+    ROLE,
+    SHADOWLESS,
+    SOLID,
+    YAW,
+    ZONE,
+    Light,
+    Scene,
+)
+from panoplan.synthetic.surfaces import TEXTURE, describe
 from panoplan.synthetic.textures import texture_bank
 
-_SHADOW_LIGHTS = 3
+_SHADOW_LIGHTS = 4
 _SHADOW_WIDTH = 256
 _SUN_TEXELS = 128
-_REACH_WIDTH = 400
-"""Shadows and occlusion are smooth, so they are worked out at about this width."""
+_FLOOR_CELL, _FLOOR_CELLS = 0.05, 320
 
 
 @dataclass(frozen=True)
@@ -40,11 +51,12 @@ def render(scene: Scene, camera: Vector, yaw: float, width: int) -> Exposure:
     view = View.sphere(camera, width, yaw)
     depth, seen = cast(solids, view)
     surface = describe(solids, materials, texture_bank().texels, scene.sky, view, depth, seen)
-    reach = _light_reach(scene, solids, lamps, view, depth, surface)
+    coarse = View.sphere(camera, width // 4 * 2, yaw)
+    reach = _light_reach(scene, solids, materials, lamps, coarse, depth.shape)
     radiance = shading.illuminate(view, depth, surface, lights, ambients, reach)
     if scene.floor_gloss:
         floors = solids[:, ROLE] == FLOOR
-        above = solids[~floors & (solids[:, 3] > 0)]
+        above = solids[~floors & (solids[:, CENTRE + 2] + solids[:, HALF + 2] > 0.005)]
         below = View.sphere((camera[0], camera[1], -camera[2]), width // 8 * 2, yaw)
         upper = len(below.latitudes) // 2
         below = View.through(below.origin, below.longitudes, below.latitudes[:upper])
@@ -72,27 +84,50 @@ def _plain_view(
 
 
 def _light_reach(
-    scene: Scene, solids: Array, lamps: list[Light], view: View, depth: Array, surface: Array
+    scene: Scene,
+    solids: Array,
+    materials: Array,
+    lamps: list[Light],
+    view: View,
+    shape: tuple[int, int],
 ) -> Array:
-    """Openness, then the shadows of the sun and of the brightest lamps, at full size."""
-    rows, columns = depth.shape
-    planes = shading.geometry_planes(view, depth, surface, max(round(columns / _REACH_WIDTH), 1))
-    flat = np.cos(row_latitudes(planes.shape[1])).astype(f32)
-    layers = [shading.openness(planes, flat, scene.occlusion)]
+    """Openness, then the shadows of the sun and of the brightest lamps, enlarged to `shape`."""
+    bulky = solids[solids[:, ROLE] != SHADOWLESS]
+    depth, seen = cast(bulky, view)
+    untextured = materials.copy()
+    untextured[:, TEXTURE] = -1
+    surface = describe(bulky, untextured, texture_bank().texels, scene.sky, view, depth, seen)
+    planes = shading.geometry_planes(view, depth, surface)
     blockers = solids[(solids[:, ROLE] == SOLID) & (solids[:, ZONE] == INSIDE)]
+    layers = [shading.openness(planes, view.flat, scene.occlusion)]
     if scene.sun:
         beam = _sun_view(scene.sun)
         layers.append(shading.shadow(planes, view.origin, beam, cast(blockers, beam)[0], 0.7))
     for lamp in lamps[:_SHADOW_LIGHTS]:
         around = View.sphere(lamp[:3], _SHADOW_WIDTH)
-        blur = 1.0 + 2.5 * min(lamp.radius, 1.0)
+        blur = 1.0 + 3.0 * min(lamp.radius, 1.0)
         layers.append(shading.shadow(planes, view.origin, around, cast(blockers, around)[0], blur))
     smoothed = shading.smooth(np.stack(layers), planes)
-    np.maximum(smoothed[0], 0.15, out=smoothed[0])
-    reach = np.empty((len(layers), rows, columns), f32)
+    smoothed[0] = np.maximum(smoothed[0], 0.2) * _floor_openness(blockers, planes, view.origin)
+    reach = np.empty((len(layers), *shape), f32)
     for layer, full in zip(smoothed, reach, strict=True):
-        cv2.resize(layer, (columns, rows), full)
+        cv2.resize(layer, shape[::-1], full)
     return reach
+
+
+def _floor_openness(solids: Array, planes: Array, camera: Array) -> Array:
+    """The gloom under and beside low furniture, which the camera's own view can't reveal."""
+    tops = solids[:, CENTRE + 2] + solids[:, HALF + 2]
+    low = solids[(tops > 0.3) & (tops < 1.3) & (solids[:, HALF : HALF + 2].min(axis=1) > 0.15)]
+    cover = np.zeros((_FLOOR_CELLS, _FLOOR_CELLS), f32)
+    for solid in low:
+        middle = (solid[CENTRE : CENTRE + 2] - camera[:2]) / _FLOOR_CELL + _FLOOR_CELLS / 2
+        size = 2 * solid[HALF : HALF + 2] / _FLOOR_CELL
+        corners = cv2.boxPoints((middle.tolist(), size.tolist(), degrees(solid[YAW])))
+        cv2.fillConvexPoly(cover, corners.round().astype(np.int32), (0.7,))
+    x, y = planes[:2] / _FLOOR_CELL + _FLOOR_CELLS / 2
+    gloom = cv2.remap(cv2.GaussianBlur(cover, (0, 0), 2.6), x, y, cv2.INTER_LINEAR)
+    return 1 - gloom * np.clip(1 - (planes[2] + camera[2]) / 0.4, 0, 1)
 
 
 def _sun_view(sun: Light) -> View:

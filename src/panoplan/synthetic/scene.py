@@ -14,7 +14,7 @@ BOX, CUSHION, BALL, CONE = range(4)
 KIND, CENTRE, HALF, YAW, TILT, FORM, MATERIAL, ZONE, ROLE = 0, 1, 4, 7, 8, 9, 10, 11, 12
 
 SOLID, SHADOWLESS, FLOOR = range(3)
-"""Roles. Lamps must not shade their own light, nor floors hide their own reflection."""
+"""Roles. Lamps and thin trim cast no shadow, and floors are left out of their own reflection."""
 
 INSIDE, OUTSIDE = 0, 1
 """Zones, each with its own lights. Rooms behind doors take the next numbers."""
@@ -101,6 +101,11 @@ class Spot:
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         return self.x + x * self.cos - y * self.sin, self.y + x * self.sin + y * self.cos
+
+    def offset_of(self, x: float, y: float) -> tuple[float, float]:
+        """The inverse of `point`."""
+        x, y = x - self.x, y - self.y
+        return x * self.cos + y * self.sin, y * self.cos - x * self.sin
 
     def at(self, x: float, y: float, z: float = 0, turn: float = 0) -> "Spot":
         return Spot(self.scene, *self.point(x, y), self.z + z, self.angle + turn, self.zone)

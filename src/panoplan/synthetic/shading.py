@@ -22,9 +22,10 @@ from panoplan.synthetic.surfaces import ALBEDO, GLOSS, GLOW, LIT_BY, MIRROR, NOR
 
 _DITHER = np.array([0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5])
 """Neighbouring pixels take different samples, which `smooth` then averages."""
-_OCCLUSION_TAPS = 4
+_OCCLUSION_TAPS = 8
+_SAMPLES = 16 * _OCCLUSION_TAPS
 _SPIRAL = np.array(
-    [(cos(2.4 * k), sin(2.4 * k), (k + 0.5) / 64) for k in range(16 * _OCCLUSION_TAPS)], f32
+    [(cos(2.4 * k), sin(2.4 * k), (k + 0.5) / _SAMPLES) for k in range(_SAMPLES)], f32
 )
 
 
@@ -36,21 +37,20 @@ def _point(view: View, depth: Array, row: int, column: int) -> Vector:
 
 
 @kernel
-def geometry_planes(view: View, depth: Array, surface: Array, step: int) -> Array:
-    """(6, rows, columns): position from the camera and normal, at every `step`th pixel."""
-    planes = np.empty((6, depth.shape[0] // step, depth.shape[1] // step), f32)
+def geometry_planes(view: View, depth: Array, surface: Array) -> Array:
+    """(6, rows, columns): each pixel's position from the camera, and its normal."""
+    rows, columns = depth.shape
+    planes = np.empty((6, rows, columns), f32)
     east, north = view.east, view.north
-    for row in range(planes.shape[1]):
-        y = row * step + step // 2
-        flat, up = view.flat[y], view.up[y]
-        for column in range(planes.shape[2]):
-            x = column * step + step // 2
-            along = depth[y, x]
-            planes[0, row, column] = along * flat * east[x]
-            planes[1, row, column] = along * flat * north[x]
+    for row in range(rows):
+        flat, up = view.flat[row], view.up[row]
+        for column in range(columns):
+            along = depth[row, column]
+            planes[0, row, column] = along * flat * east[column]
+            planes[1, row, column] = along * flat * north[column]
             planes[2, row, column] = along * up
             for axis in range(3):
-                planes[3 + axis, row, column] = surface[y, NORMAL + axis, x]
+                planes[3 + axis, row, column] = surface[row, NORMAL + axis, column]
     return planes
 
 
@@ -63,7 +63,7 @@ def openness(planes: Array, flat: Array, strength: float) -> Array:
         widen = ONE / max(flat[row], f32(0.25))
         for column in range(columns):
             x, y, z = planes[0, row, column], planes[1, row, column], planes[2, row, column]
-            reach = f32(rows / pi * 0.6) / max(sqrt(x * x + y * y + z * z), f32(1.2))
+            reach = f32(rows / pi * 0.7) / max(sqrt(x * x + y * y + z * z), f32(1.2))
             hidden = ZERO
             for tap in range(_OCCLUSION_TAPS):
                 k = _DITHER[(row & 3) * 4 + (column & 3)] + 16 * tap
@@ -103,7 +103,7 @@ def shadow(planes: Array, camera: Array, light: View, nearest: Array, blur: floa
             ys[column], xs[column] = locate(grid, x, y, z)
             distances[column] = sqrt(x * x + y * y + z * z)
         for place in range(columns):
-            k = 4 * _DITHER[(int(row) & 3) * 4 + (place & 3)] + 1
+            k = _OCCLUSION_TAPS * _DITHER[(int(row) & 3) * 4 + (place & 3)] + 1
             radius = f32(blur) * sqrt(_SPIRAL[k, 2])
             j, i = int(ys[place] + radius * _SPIRAL[k, 1]), int(xs[place] + radius * _SPIRAL[k, 0])
             if whole:
@@ -132,7 +132,7 @@ def smooth(layers: Array, planes: Array) -> Array:
                 apart = (flat[0, j] - flat[0, i]) * flat[3, i]
                 apart += (flat[1, j] - flat[1, i]) * flat[4, i]
                 apart += (flat[2, j] - flat[2, i]) * flat[5, i]
-                weights[i] = share * max(alike - abs(apart) * f32(12), f32(0.03))
+                weights[i] = share * max(alike - abs(apart) * f32(12), f32(0.08))
             for i in range(span):
                 total[i] += weights[i]
             for i in range(span):

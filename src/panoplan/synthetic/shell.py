@@ -3,9 +3,11 @@
 from math import tan
 
 from panoplan.synthetic.plans import turn_at
-from panoplan.synthetic.scene import FLOOR, Spot
+from panoplan.synthetic.scene import FLOOR, SHADOWLESS, SOLID, Spot
 from panoplan.synthetic.site import Site, WallSite
 
+FOOTING = 2.0
+"""Walls go this far below the floor, or daylight would leak into its blurred reflection."""
 _OVERHEAD = 2.5
 """Walls rise this far past the mean ceiling, to close off a sloped one."""
 
@@ -42,11 +44,12 @@ def _wall(
         )
 
     for hole in sorted(wall.holes, key=lambda each: each.start):
-        block(start, hole.start, 0, top)
-        block(hole.start, hole.end, 0, hole.bottom)
+        block(start, hole.start, -FOOTING, top)
+        if hole.bottom:
+            block(hole.start, hole.end, -FOOTING, hole.bottom)
         block(hole.start, hole.end, hole.top, top)
         start = hole.end
-    block(start, end, 0, top)
+    block(start, end, -FOOTING, top)
 
 
 def run_round(
@@ -60,7 +63,15 @@ def run_round(
         for left, right in zip(edges[::2], edges[1::2], strict=True):
             y = 0 if tilt else depth / 2
             wall.spot.box(
-                (left + right) / 2, y, bottom, right - left, depth, height, material, tilt
+                (left + right) / 2,
+                y,
+                bottom,
+                right - left,
+                depth,
+                height,
+                material,
+                tilt,
+                SOLID if depth > 0.24 else SHADOWLESS,
             )
 
 

@@ -39,7 +39,7 @@ class Style:
         self.timber = self.wood_colour()
         self.wall_colour = self.paint_colour()
         self.lamp_colour = warm_light(dice.pick((dice(-0.1, 0.4), dice(0.3, 1.0))))
-        self.lamps_on = dice.chance(0.8)
+        self.lamps_on, self.lamp_power = dice.chance(0.8), dice.scale(0.7, 3)
         self.white = scene.material(hsv(45, dice(0, 0.08), dice(0.88, 0.96)), gloss=0.2)
         self.dark = scene.material(hsv(30, dice(0, 0.3), dice(0.08, 0.2)), gloss=0.3)
         self.metal = scene.material(hsv(42, dice.pick((0, 0.55)), dice(0.3, 0.7)), gloss=1.0)
@@ -52,7 +52,7 @@ class Style:
         self.linen = self.textured("cloth", self.off_white(), 0.9)
         self.shade = scene.material(
             mix(self.lamp_colour, warm_light(1), 0.5) if self.lamps_on else self.off_white(),
-            glow=dice(1.2, 4) * self.lamps_on,
+            glow=dice.scale(1.2, 6) * self.lamps_on,
         )
         self.bulb = scene.material(self.lamp_colour, glow=12 * self.lamps_on)
         self.wall, self.ceiling, self.floor = self.wall_finish(), self._ceiling(), self._floor()
@@ -77,7 +77,7 @@ class Style:
     def strong_colour(self) -> Colour:
         dice = self.dice
         hue = self.hue + dice.spread(20) if dice.chance(0.7) else dice(-40, 240)
-        return hsv(hue, dice(0.25, 0.85), dice(0.25, 0.8))
+        return hsv(hue, dice(0.2, 0.8), dice(0.22, 0.72))
 
     def paint_colour(self) -> Colour:
         dice = self.dice
@@ -144,8 +144,8 @@ class Style:
         dice = self.dice
         colour = dice.pick((self.paint_colour, self.any_colour))() if feature else self.wall_colour
         family = dice.weighted({
-            "plaster": 14 if feature else 76, "pattern": 7, "stripes": 4, "planks": 4, "bricks": 2,
-            "stones": 2, "tiles": 150 if self.kind == "bathroom" else 0.5,
+            "plaster": 14 if feature else 76, "wallpaper": 7, "stripes": 4, "planks": 4, "bricks": 2,
+            "stones": 2, "tiles": 170 if self.kind == "bathroom" else 0.5,
         })  # fmt: skip
         if family == "plaster":
             return self.textured(family, colour, 3, dim(colour, dice(0.9, 1)), gloss=dice(0, 0.1))
@@ -166,21 +166,21 @@ class Style:
         dice = self.dice
         colour = mix(self.off_white(), self.wall_colour, dice.pick((0, 0, 0.3, 1)))
         grid = {"office": 90, "hall": 25, "corridor": 20}.get(self.kind, 2)
-        family = dice.weighted({"plaster": 88, "planks": 8, "pattern": 1.5, "tiles": grid})
+        family = dice.weighted({"plaster": 88, "planks": 8, "wallpaper": 1.5, "tiles": grid})
         if family == "planks":
             colour = dice.pick((self.timber, self.wood_colour(), colour))
             return self.textured(family, colour, dice(2, 3.5), dim(colour, 0.7))
-        second = dim(colour, 0.75 if family == "pattern" else dice(0.92, 1))
+        second = dim(colour, 0.75 if family == "wallpaper" else dice(0.92, 1))
         return self.textured(family, colour, 2.4, second, dim(colour, 0.55))
 
     def _floor(self) -> int:
         dice = self.dice
         family = dice.weighted({
-            "planks": 28, "parquet": 7, "marble": 6, "chequer": 2.5, "stones": 1.5, "plaster": 4,
-            "tiles": 200 if self.kind in ("bathroom", "kitchen") else 20, "pattern": 7,
+            "planks": 28, "parquet": 7, "marble": 6, "chequer": 1.5, "stones": 1.5, "plaster": 4,
+            "tiles": 200 if self.kind in ("bathroom", "kitchen") else 20, "wallpaper": 8,
             "pile": 45 if self.kind in ("bedroom", "office") else 20,
         })  # fmt: skip
-        self.carpeted = family in ("pile", "pattern")
+        self.carpeted = family in ("pile", "wallpaper")
         turn, gloss = dice.pick((0, 0, pi / 2, pi / 4)), dice(0.2, 1.2)
         if family in ("planks", "parquet"):
             colour = mix(self.wood_colour(), self.beige(), dice.pick((0, 0, 0.2, 0.5)))

@@ -25,7 +25,7 @@ NORMAL, ALBEDO, GLOSS, GLOW, LIT_BY, MIRROR, PLANES = 0, 3, 6, 7, 8, 9, 10
 
 TEXELS = 256
 LEVELS = 7
-_TEXTURE, _SIZE, _TURN, _GLOSS, _GLOW, _MIRROR = 9, 10, 11, 13, 14, 15
+TEXTURE, _SIZE, _TURN, _GLOSS, _GLOW, _MIRROR = 9, 10, 11, 13, 14, 15
 _HALF = f32(0.5)
 
 
@@ -106,7 +106,7 @@ def describe(
             first = materials[which, 0], materials[which, 1], materials[which, 2]
             second = materials[which, 3], materials[which, 4], materials[which, 5]
             third = materials[which, 6], materials[which, 7], materials[which, 8]
-            texture, size = int(materials[which, _TEXTURE]), materials[which, _SIZE]
+            texture, size = int(materials[which, TEXTURE]), materials[which, _SIZE]
             turn_cos, turn_sin = materials[which, _TURN], materials[which, _TURN + 1]
             kind, form = int(solids[solid, KIND]), solids[solid, FORM]
             half = solids[solid, HALF], solids[solid, HALF + 1], solids[solid, HALF + 2]

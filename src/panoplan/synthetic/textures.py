@@ -112,7 +112,11 @@ def _pile(dice: Dice) -> Channels:
 
 
 def _creases(dice: Dice) -> Array:
-    return 0.9 + 0.3 * abs(_noise(dice, 5, 3) + 0.4 * _noise(dice, 7, 12))
+    return (
+        0.9
+        + 0.2 * np.sqrt(abs(_noise(dice, 6, 2) + 0.3 * _noise(dice, 5, 9)))
+        + 0.1 * _noise(dice, 9, 4)
+    )
 
 
 def _cloth(dice: Dice) -> Channels:
@@ -135,9 +139,22 @@ def _motif(dice: Dice, repeats: int, cells: int) -> Array:
 
 def _pattern(dice: Dice) -> Channels:
     if dice.chance(0.45):
-        return _step(_clouds(dice, 12, 3) - 0.2), _creases(dice), _step(_clouds(dice, 10, 3) - 0.5)
+        return (
+            _step(_clouds(dice, 20, 3) - 0.25, 3),
+            _creases(dice),
+            _step(_clouds(dice, 16, 3) - 0.55, 4),
+        )
     repeats = dice.pick((2, 4, 4, 8))
-    return _step(_motif(dice, repeats, 8) - 0.1), 1, _step(_motif(dice, repeats, 8) - 0.5)
+    return (
+        _step(_motif(dice, repeats, 8) - 0.1),
+        _creases(dice),
+        _step(_motif(dice, repeats, 8) - 0.5),
+    )
+
+
+def _wallpaper(dice: Dice) -> Channels:
+    repeats = dice.pick((2, 4, 4, 8))
+    return _step(_motif(dice, repeats, 12) - 0.2, 4), 1, _step(_motif(dice, repeats, 10) - 0.7)
 
 
 def _folds(dice: Dice) -> Channels:
@@ -205,6 +222,7 @@ _RECIPES: dict[str, tuple[int, Callable[[Dice], Channels]]] = {
     "cloth": (3, _cloth),
     "stripes": (8, _stripes),
     "pattern": (16, _pattern),
+    "wallpaper": (10, _wallpaper),
     "folds": (8, _folds),
     "slats": (2, _slats),
     "rug": (10, _rug),
@@ -213,6 +231,10 @@ _RECIPES: dict[str, tuple[int, Callable[[Dice], Channels]]] = {
     "panel": (3, lambda dice: _panel(dice, 1, 1)),
     "books": (4, _books),
     "facade": (4, _facade),
+    "turf": (
+        3,
+        lambda dice: (_step(_clouds(dice, 3, 6, 0.7), 0.7), 1 + 0.25 * _noise(dice, TEXELS), 0),
+    ),
     "leaves": (2, lambda dice: (_step(_clouds(dice, 8), 1), 1 + 0.6 * _clouds(dice, 32, 3), 0)),
     "clouds": (4, lambda dice: (_step(_clouds(dice, 4, 6) + dice.spread(0.6), 1.2), 1, 0)),
 }

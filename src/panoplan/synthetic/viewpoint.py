@@ -24,7 +24,7 @@ class Viewpoint:
 
 
 def place_camera(site: Site, on_table: bool) -> Viewpoint:
-    """Choose the camera's place, and keep furniture out of it and off its view of each opening."""
+    """Choose the camera's place, and keep furniture out of it."""
     dice = site.dice
     height = dice(0.8, 1.1) if on_table else dice(1.1, 1.75)
     doorways = [
@@ -33,7 +33,7 @@ def place_camera(site: Site, on_table: bool) -> Viewpoint:
         for hole in wall.holes
         if hole.design in ("doorway", "plain", "cased") and hole.end - hole.start < 1.7
     ]
-    if doorways and not on_table and dice.chance(0.065):
+    if doorways and not on_table and dice.chance(0.07):
         at = dice.pick(doorways)
         x, y, tags = at.x, at.y, ("secondary", "camera_in_doorway")
     else:
@@ -44,13 +44,19 @@ def place_camera(site: Site, on_table: bool) -> Viewpoint:
     if on_table:
         table(site, here, dice(0.6, 0.75), dice(0.6, 0.75), min(height - 0.2, 0.76), 0)
     clear_from = height - 0.4 if not on_table and dice.chance(0.3) else 0.0
-    site.take(here.at(0, -0.45, clear_from), 0.9, 0.9, 3)
+    site.take(here.at(0, -0.4, clear_from), 0.8, 0.8, 3)
+    return Viewpoint((x, y, height), tags)
+
+
+def keep_openings_in_sight(site: Site, camera: tuple[float, float, float]) -> None:
+    """Keep tall furniture off the line from the camera to each opening."""
+    x, y, _ = camera
+    here = Spot(site.scene, x, y)
     for wall in site.walls:
         for hole in wall.holes:
             to_x, to_y = wall.spot.point((hole.start + hole.end) / 2, 0)
             sight = here.at(0, 0, 1.36, atan2(to_y - y, to_x - x) - pi / 2)
             site.take(sight, 0.25, hypot(to_x - x, to_y - y), 0.55)
-    return Viewpoint((x, y, height), tags)
 
 
 def _standing_place(site: Site, height: float) -> tuple[float, float, bool]:
