@@ -59,7 +59,8 @@ class Openings:
             return None
         if kind == "door" and top > limit:
             top = self.dice(1.98, min(2.13, limit))
-        return Hole(kind, start, end, bottom, min(top, limit), design)
+        # A sloped ceiling's label is its mean height, which no opening may pass.
+        return Hole(kind, start, end, bottom, min(top, limit, self.site.height), design)
 
     def _behind(self, wall: WallSite, start: float, end: float, depth: float) -> Outline:
         near, far = -self.thickness, -self.thickness - depth
