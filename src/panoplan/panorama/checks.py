@@ -20,11 +20,14 @@ from panoplan.panorama.padding import on_sphere
 # ordinary photos and partial sweeps cut from them.
 _JUMP, _LOSS, _POLE, _SQUARE_SHARE, _BASE = 4.5, 5.3, 0.7, -13.7, 0.7
 _USUAL_POLE = -2.5
-_OPEN_POLE = -1.0
-"""Above this, neither the top nor the bottom row has shrunk to a point."""
+_OPEN_POLE = -1.5
+"""Above this, neither the top nor the bottom row has shrunk to a point. The further above, the
+more square lines it takes to excuse that."""
 
 _ROOM_LIKE = 0.35
 """A share of square lines that only pixels in their right places on the sphere reach."""
+_SURELY_A_ROOM = 0.55
+_BARE_ROOM_LIKE = 0.85
 _UNLIKE_A_ROOM = 0.25
 _STEREO_LIKENESS = 0.7
 
@@ -33,14 +36,10 @@ _MESSAGES = {
     "shoot again.",
     "unstitched_fisheyes": "This holds two unstitched fisheye images. Export it from the camera's "
     "own app as a 360° photo (equirectangular, 2:1).",
-    "empty_strip": "The picture has a border or an empty strip, so it is not a full 360° panorama. "
-    "If a border is all that is wrong, crop it off. Otherwise shoot the full turn.",
     "stereo_pair": "This is a stereo pair, with a view for each eye. Export it as a mono 360° "
     "photo, or crop it to one eye's view.",
     "not_a_panorama": "This is an ordinary photo or only part of a turn, not a 360° panorama. "
     "Shoot with a 360° camera or a phone's photo sphere mode.",
-    "stretched_panorama": "The picture is 2:1, but its top and bottom are not straight up and "
-    "down, as if a cropped panorama had been stretched. Use the original.",
 }
 
 
@@ -57,22 +56,25 @@ def check_picture(pixels: Array, frame: PhotoFrame | None) -> PhotoFrame:
 
     if signs.is_blank(picture):
         raise _refusal("blank_image")
-    if signs.has_two_circles(pixels) and square_share() < _ROOM_LIKE:
+    if signs.has_two_circles(pixels) and square_share() < _SURELY_A_ROOM:
         raise unstitched_fisheyes()
     if signs.flat_columns(picture).sum() > signs.MAX_FRAME_COLUMNS:
-        raise _refusal("empty_strip")
+        raise PhotoError(
+            "not_a_panorama",
+            "This is not a full 360° panorama: it has a border, or a strip with nothing in it. "
+            "If a border is all that is wrong, crop it off. Otherwise shoot the whole sphere.",
+        )
 
     ends = signs.measure_ends(picture)
     is_whole = frame is not None and frame.height == frame.sphere_height
     doubt = _BASE + _JUMP * ends.jump + _LOSS * ends.loss
     doubt += _POLE * (ends.pole if is_whole else _USUAL_POLE)
     # A bare room seen from its very centre has like halves too, but they join into one room.
-    if signs.likeness_of_halves(picture) > _STEREO_LIKENESS and (
-        doubt > 1 or square_share() < _ROOM_LIKE
-    ):
+    one_room = _ROOM_LIKE if doubt < 1 else _BARE_ROOM_LIKE
+    if signs.likeness_of_halves(picture) > _STEREO_LIKENESS and square_share() < one_room:
         raise _refusal("stereo_pair")
     if (doubt > 0 and doubt + _SQUARE_SHARE * square_share() > 0) or (
-        ends.is_mirrored and square_share() < _UNLIKE_A_ROOM
+        ends.match_anyway and square_share() < _UNLIKE_A_ROOM
     ):
         if width > 2.2 * height:
             raise partial_sweep("Its left and right ends don't meet")
@@ -80,8 +82,14 @@ def check_picture(pixels: Array, frame: PhotoFrame | None) -> PhotoFrame:
     if frame is None:
         raise ambiguous_coverage(width, height)
     if is_whole:
-        if ends.pole > _OPEN_POLE and square_share() < _ROOM_LIKE:
-            raise _refusal("stretched_panorama")
+        if ends.pole > _OPEN_POLE and square_share() < min(
+            (ends.pole - _OPEN_POLE) / 2, _ROOM_LIKE
+        ):
+            raise PhotoError(
+                "not_a_panorama",
+                "This is not a whole 360° panorama: its top and bottom are not straight up and "
+                "down. If it was cropped or stretched to 2:1, use the original.",
+            )
         top, bottom = 90 - 180 * np.array(signs.black_margins(picture))
         if max(top, bottom) < MIN_REACH_DEGREES:
             raise narrow_coverage(top, -bottom)

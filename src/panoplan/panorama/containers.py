@@ -58,7 +58,7 @@ def check_complete(image: ImageFile.ImageFile, data: bytes) -> None:
     """Refuse a cut-off file, just after `open_header`.
 
     Decoders miss a tail of zeros, and forgive anything once a host program has set Pillow's
-    LOAD_TRUNCATED_IMAGES. Those of WebP, AVIF and HEIC always notice.
+    LOAD_TRUNCATED_IMAGES. Those of WebP and AVIF always notice.
     """
     complete = True
     if isinstance(image, JpegImagePlugin.JpegImageFile):
@@ -74,6 +74,9 @@ def check_complete(image: ImageFile.ImageFile, data: bytes) -> None:
         )
         ends = (start + size for start, size in zip(starts or (), sizes or (), strict=False))
         complete = 0 < max(ends, default=0) <= len(data)
+    elif image.format == "HEIF":
+        box = data.find(b"mdat") - 4  # The pixels' box starts with its length.
+        complete = box > 0 and box + int.from_bytes(data[box : box + 4], "big") <= len(data)
     elif image.format == "BMP":
         complete = int.from_bytes(data[2:6], "little") <= len(data)
     if not complete:

@@ -17,6 +17,9 @@ MIN_REACH_DEGREES = 25
 """Above and below the horizon. Any less misses the floor line of every wall within 3.4 m."""
 _AMPLE_REACH_DEGREES = 50
 
+_OTHER_PROJECTIONS = ("cylindrical", "rectilinear", "cubemap", "fisheye", "stereographic")
+"""Any other name may be a garbled or homemade word for equirectangular, so the pixels decide."""
+
 _COVERAGE_IGNORED = LayoutWarning(
     "coverage_ignored",
     "The stated coverage does not fit this photo, so its own shape and tags were followed.",
@@ -27,7 +30,7 @@ _NUMBER = r"([+-]?\d{1,3}(?:\.\d+)?)°?"
 
 @dataclass(frozen=True)
 class Coverage:
-    """A full turn between two latitudes in degrees. None: as the shape implies, about the horizon."""
+    """A full turn between two latitudes in degrees. None puts the horizon in the middle."""
 
     latitudes: tuple[float, float] | None = None
 
@@ -58,13 +61,13 @@ def find_frame(
     One coverage may be stated for a mixed folder, so it yields to a photo that it does not fit.
     """
     width, height = size
-    if tags.projection not in (None, "equirectangular"):
+    own = _tagged_frame(width, height, tags)
+    if tags.projection in _OTHER_PROJECTIONS:
         raise PhotoError(
             "wrong_projection",
-            f"Its tags say that the projection is {tags.projection!r:.40}. "
+            f"Its tags say that the projection is {tags.projection}. "
             "Export it as an equirectangular 360° photo.",
         )
-    own = _tagged_frame(width, height, tags)
     if own is None and _alike(width, 2 * height):
         own = PhotoFrame.whole(width, height)
     if coverage is None:

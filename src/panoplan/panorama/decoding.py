@@ -56,15 +56,16 @@ def _decode(image: Image.Image, width: int) -> Decoded:
     if not is_jpeg:
         image.load()  # TIFF and HEIC turn themselves upright, and a PNG's tags may come last.
     orientation, xmp = _orientation(image), image.info.get("xmp")
-    order = -1 if orientation >= 5 else 1
-    full_width, full_height = image.size[::order]
+    is_turned = orientation >= 5
+    full_width, full_height = image.size[::-1] if is_turned else image.size
     width = min(width, full_width)
-    target = (width, max(1, round(full_height * width / full_width)))[::order]
+    height = max(1, round(full_height * width / full_width))
+    target = (height, width) if is_turned else (width, height)
 
     if is_jpeg and (draft := image.draft(None, target)) and draft[1][2:] != image.size:
         # The last row and column of a reduced JPEG stand for only part of a pixel.
         image = image.resize(image.size, Image.Resampling.BICUBIC, box=draft[1])
-    pixels = _reduced_rgb(image, target[0], target[1])
+    pixels = _reduced_rgb(image, *target)
     if is_jpeg and _ends_in_filler(pixels):
         raise damaged("JPEG")
     packet = xmp if isinstance(xmp, bytes | str) else b""
@@ -73,7 +74,7 @@ def _decode(image: Image.Image, width: int) -> Decoded:
 
 def _orientation(image: Image.Image) -> int:
     try:
-        orientation = image.getexif().get(ExifTags.Base.Orientation)
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     except Exception:  # Broken EXIF data leaves the picture as it is, as in any viewer.
         return 1
     return int(orientation) if orientation in range(1, 9) else 1

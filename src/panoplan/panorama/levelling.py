@@ -21,7 +21,7 @@ _TAG_ERROR = 1.5
 _LEVELLED_ERROR = 0.7
 _TAGS_CONTRADICTED = 6.0
 _MAX_UNTAGGED_TILT = 43.0
-"""30° of both pitch and roll make 41°. From 45° on, a wall may be nearer the top than the ceiling."""
+"""30° of both pitch and roll make 41°. From 45° on, a wall may pass for the ceiling."""
 
 _MIN_SUPPORT = 2.0
 """Radians of line along the axes: less than the bare edges of any room."""
@@ -29,11 +29,11 @@ _MIN_YAW_SUPPORT = 0.5
 _MIN_YAW_CONTRAST = 1.6
 _TRUST_IN_TAGS = 1.0
 """Log odds that tags still describe the pixels. Doubled upside down, where looks tell least."""
-_CLEAR_ODDS = 2.0
+_CLEAR_ODDS = 3.5
 
 _FEW_LINES = LayoutWarning(
     "few_lines",
-    "The photo has too few straight lines to level it by, so the camera's own levelling was trusted.",
+    "The photo has too few straight lines to level it by, so the camera was trusted.",
 )
 _STALE_POSE = LayoutWarning(
     "pose_tags_ignored",

@@ -114,9 +114,9 @@ def _straight_pieces(points: Array, chains: Array, pixel: float) -> Lines:
 def _fit_arcs(points: Array, chains: Array, counts: Array) -> tuple[Array, Array, Array, Array]:
     """Each chain's middle and tangent, and its points' deviation along and across the tangent."""
     middles = np.stack([np.bincount(chains, axis) for axis in points], axis=1)
-    middles /= np.linalg.norm(middles, axis=1, keepdims=True)
+    middles = middles / np.linalg.norm(middles, axis=1, keepdims=True)
     east = np.cross(middles, [0.0, 0.0, 1.0])
-    east /= np.linalg.norm(east, axis=1, keepdims=True)
+    east = east / np.linalg.norm(east, axis=1, keepdims=True)
     north = np.cross(east, middles)
     u = points[0] * east[:, 0][chains] + points[1] * east[:, 1][chains]
     v = sum(axis * north[:, i][chains] for i, axis in enumerate(points))

@@ -70,8 +70,8 @@ def _load(
         _check_size(*decoded.size)
     frame, warnings = find_frame(decoded.size, tags, stated)
     if check:
+        warnings += check_reach(frame) if frame else ()
         frame = check_picture(decoded.pixels, frame)
-        warnings += check_reach(frame)
     elif frame is None:
         raise ambiguous_coverage(*decoded.size)
     digest = hashlib.sha256(original if isinstance(original, bytes) else original.tobytes())

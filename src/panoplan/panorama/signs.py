@@ -59,16 +59,16 @@ def has_two_circles(pixels: Array) -> bool:
     size = 32
     x, y = np.meshgrid(*2 * [(np.arange(size) + 0.5) * 2 / size - 1])
     radius = np.tile(np.hypot(x, y), 2)
-    # A cap is plain right across the picture, so look at rows that cut the circles.
-    rows = np.tile((np.abs(y) > 0.5) & (np.abs(y) < 0.9), 2)
-    upper = np.tile(y < 0, 2)
+    # A cap is plain right across the picture, so look for rows that cut the circles.
+    rows = (np.abs(y[:, 0]) > 0.55) & (np.abs(y[:, 0]) < 0.85)
+    outside, inside = radius[rows] > 1.12, radius[rows] < 0.9
     for top in {0, spare // 2}:
         small = shrink(pixels[top : top + pixels.shape[1] // 2 or 1], 2 * size, size).astype(int)
-        ground = np.median(small[radius > 1.2], axis=0)
-        contrast = np.abs(small - ground).max(axis=2)
-        plain = contrast <= np.clip(np.median(contrast[radius < 0.85]) / 4, _FLAT, 4 * _FLAT)
-        inside = [plain[rows & (radius < 0.85) & half].mean() for half in (upper, ~upper)]
-        if plain[radius > 1.15].mean() > 0.93 and max(inside) < 0.6:
+        contrast = np.abs(small - np.median(small[radius > 1.2], axis=0)).max(axis=2)
+        plain = contrast[rows] <= np.clip(np.median(contrast[radius < 0.9]) / 4, _FLAT, 4 * _FLAT)
+        cut = (plain.mean(axis=1, where=outside) > 0.85) & (plain.mean(axis=1, where=inside) < 0.5)
+        # Both above and below: a plain ceiling alone can have two patches of light.
+        if cut.reshape(2, -1).mean(axis=1).min() >= 0.4 and plain[outside].mean() > 0.8:
             return True
     return False
 
@@ -86,11 +86,11 @@ class Ends:
     """How a picture's edges meet. In a whole panorama they all do."""
 
     jump: float
-    """The mean log ratio of the step across the seam to the steps beside it. Near 0 if they meet."""
+    """The mean log ratio of the step across the seam to those beside it. Near 0 if they meet."""
     loss: float
     """The correlation lost across the seam by edges that run up to it. 0 if they meet, up to 1."""
-    is_mirrored: bool
-    """Whether the sides match anyway, as in a head-on photo of a symmetric or plain wall."""
+    match_anyway: bool
+    """Whether the sides would match without a full turn, being plain or mirror images."""
     pole: float
     """The log of how much the more even of the top and bottom rows varies, against other rows."""
 
@@ -109,19 +109,22 @@ def measure_ends(picture: Array) -> Ends:
     def step(a: int, b: int) -> Array:
         return np.abs(picture[telling, a] - picture[telling, b]).mean(axis=1)
 
-    def carried(a: int, b: int) -> float:
-        rises = np.diff(picture[:, [a, b]][telling].mean(axis=2), axis=0)
-        return _correlation(*(np.sign(rises) * np.sqrt(np.abs(rises))).T)
-
     noise = 0.5 + 0.04 * variation[telling].mean()
     block_ends = (_BLOCK - 1, _BLOCK), (-_BLOCK - 1, -_BLOCK)
     across = step(0, -1)
     beside = np.max([step(*pair) for pair in ((0, 2), (-1, -3), *block_ends)], axis=0)
     mirrored = np.mean([step(column, -1 - column).mean() for column in (8, 16, 32, 64)])
+
+    # The root lets many faint edges count as much as one strong edge.
+    rises = np.diff(picture[:, [(0, -1), *block_ends]].mean(axis=3), axis=0)
+    rises = rises[telling[1:] & telling[:-1]]
+    rises = np.sign(rises) * np.sqrt(np.abs(rises))
+    unmatched = (np.diff(rises, axis=2) ** 2).sum(axis=(0, 2)) / ((rises**2).sum() / 3 + 1)
+    has_edges = np.abs(rises).max(initial=0) > 1
     return Ends(
         jump=float(np.log((across + noise) / (beside + noise)).mean()),
-        loss=sum(carried(*pair) for pair in block_ends) / 2 - carried(0, -1),
-        is_mirrored=bool(mirrored < 1.5 * across.mean() + noise),
+        loss=float(np.clip(unmatched[0] - unmatched[1:].mean(), -1, 1)),
+        match_anyway=bool(mirrored < min(1.5 * across.mean(), 2 * noise) + noise or not has_edges),
         pole=float(np.log(pole + 0.03)),
     )
 

@@ -72,6 +72,8 @@ def _read_file(path: Path) -> bytes:
 def _read_stream(stream: IO[bytes]) -> bytes:
     data = io.BytesIO()
     try:
+        if hasattr(stream, "seekable") and stream.seekable():
+            stream.seek(0)  # As Pillow does: a buffer that was just written stands at its end.
         while chunk := stream.read(_CHUNK_BYTES):
             data.write(chunk)
             _check_size(data.tell())

@@ -21,7 +21,7 @@ _LINES_NEAR_POLES = -22.8
 
 
 def upright_score(pixels: Array, lines: Lines, axes: Axes, up: Array) -> float:
-    """Log odds, to compare with another axis's, that `up` (one of ±`axes`) points at the ceiling."""
+    """Log odds, to compare with another axis's, that the axis `up` points at the ceiling."""
     grey = cv2.resize(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), _SIZE, interpolation=cv2.INTER_AREA)
     directions = sphere_directions(*_SIZE)
     area = np.linalg.norm(directions[..., :2], axis=-1)
