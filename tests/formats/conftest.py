@@ -57,7 +57,7 @@ def photographed(tmp_path: Path) -> Callable[..., LayoutRecord]:
         frame = frame or PhotoFrame.whole(512, 256)
         directions = frame.to_directions(np.arange(frame.width), np.arange(frame.height)[:, None])
         path, tags = tmp_path / "photo.png", Image.Exif()
-        tags.get_ifd(0x8825)[27] = b"GPS-SECRET"
+        tags[0x8825] = {27: b"GPS-SECRET"}
         pixels = (128 + 100 * directions).round().astype(np.uint8)
         Image.fromarray(pixels).save(path, exif=tags, compress_level=1)
         photo = PhotoReference(path, hashlib.sha256(path.read_bytes()).hexdigest())

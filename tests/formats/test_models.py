@@ -94,7 +94,8 @@ def test_hidden_walls_and_floor_are_plain(record, photographed, awkward_room):
     assert not awkward_room.walls[8].seen
     assert texture_samples(meshes["wall_9"])[1].std(axis=0).max() < 3
     points, colours = texture_samples(meshes["floor"], 4000)
-    hidden = (points[:, 0] > 3.5) & (points[:, 1] > -0.39)
+    hidden = points[:, 1] > -0.3 * points[:, 0] / 2.2 + 0.1
+    hidden &= points[:, 0] > 2.3
     assert hidden.any()
     assert colour_errors(points, colours)[hidden].min() > 40
 

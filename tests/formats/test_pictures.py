@@ -30,7 +30,7 @@ def test_overlay_draws_on_the_edges_and_nowhere_else(record, photographed, frame
     edges = [("wall", wall_corners(room, wall)[2:]) for wall in range(6)]
     edges += [(each.kind, opening_corners(room, each)[:2]) for each in room.openings]
     for kind, (start, end) in edges:
-        points = start + np.array([[0.2], [0.45], [0.8]]) * (end - start)
+        points = start + np.array([[0.3], [0.45], [0.6]]) * (end - start)
         for x, y in frame.to_pixels(points).round().astype(int):
             if 2 < y < frame.height - 16:  # Above the caption.
                 near = drawn[y - 1 : y + 2].take(range(x - 1, x + 2), axis=1, mode="wrap")

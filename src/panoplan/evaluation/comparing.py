@@ -13,7 +13,7 @@ from panoplan.evaluation.intervals import Difference, paired_difference
 from panoplan.evaluation.report import AVERAGE, METRICS, ModelFacts, Report, RoomRow, Scores
 from panoplan.evaluation.summary import DIVISIONS, TAGS, members
 from panoplan.evaluation.tables import UNDEFINED, Table, metric_text, number
-from panoplan.formats.table import _inert
+from panoplan.formats.table import inert
 from panoplan.geometry.frame import Array
 
 ALL = "all"
@@ -149,7 +149,7 @@ def to_csv(comparison: Comparison) -> str:
     writer.writerow(field.name for field in fields(Cell))
     for cell in comparison.cells:
         values = (round(it, 6) if isinstance(it, float) else it for it in astuple(cell))
-        writer.writerow(_inert(it) if isinstance(it, str) else it for it in values)
+        writer.writerow(inert(it) if isinstance(it, str) else it for it in values)
     return stream.getvalue()
 
 

@@ -91,12 +91,19 @@ def _project(
 
 
 def _seen_on_level(room: Room, plane: Plane, density: float, shape: tuple[int, int]) -> Array:
+    def texels(points: Array) -> list[Array]:
+        on_plane = (points - plane.origin[:2]) @ plane.axes[:, :2].T
+        from_top = (on_plane * [1, -1] + [0, plane.size[1]]) * density + _PADDING - 0.5
+        return [from_top.round().astype(np.int32)]
+
     longitudes = column_longitudes(_SIGHT_RAYS)
-    reach = first_walls(room, longitudes)[0] + 2 / density  # The rays cut corners.
-    points = (plan_points(longitudes, reach) - plane.origin[:2]) @ plane.axes[:, :2].T
-    texels = (points * [1, -1] + [0, plane.size[1]]) * density + _PADDING - 0.5
+    in_view = texels(plan_points(longitudes, first_walls(room, longitudes)[0]))
     mask = np.zeros(shape, np.uint8)
-    cv2.fillPoly(mask, [texels.round().astype(np.int32)], (1,))
+    # A margin beyond the walls, but not into hidden floor, keeps plain colour from bleeding in.
+    cv2.polylines(mask, in_view, True, (1,), 2 * _PADDING)
+    cv2.fillPoly(mask, texels(room.floor_polygon), (0,))
+    cv2.fillPoly(mask, in_view, (1,))
+    cv2.polylines(mask, in_view, True, (1,), 2)  # The rays cut corners.
     return mask.view(bool)
 
 

@@ -144,7 +144,7 @@ class _Model:
         geometry.assign_representation(self.file, product, shape)
         return product
 
-    def add_quantities(self, product: Entity, name: str, **values: float) -> None:
+    def add_quantities(self, product: Entity, name: str, **values: Any) -> None:
         pset.edit_qto(self.file, pset.add_qto(self.file, product, name), properties=values)
 
     def add_properties(self, product: Entity, **values: str | float | None) -> None:

@@ -60,7 +60,7 @@ class OpeningEntry(_Entry):
     """A door, window or passage. Its bottom and top are heights above the floor."""
 
     kind: OpeningKind
-    wall: Annotated[int, Strict(), Field(ge=0)]
+    wall: int = Field(ge=0)
     """The wall's index, counted from 0."""
     span: Pair
     """Where it starts and ends, measured along the wall from the wall's first corner."""

@@ -34,7 +34,7 @@ def write_png(record: LayoutRecord, options: ExportOptions) -> bytes:
 
 def draw_outlines(pixels: Array, room: Room, frame: PhotoFrame) -> None:
     """Draw on RGB pixels of the frame's size. Lines behind a nearer wall are dashed."""
-    thickness = max(1, round(frame.width / 800))
+    thickness = 1 + frame.width // 700
     strokes: dict[tuple[str, bool], list[Array]] = {}
     for outline in room_outlines(room, _STEP):
         points = frame.to_pixels(outline.points)

@@ -90,7 +90,7 @@ class Sheet:
 
 
 def compose_sheet(
-    record: LayoutRecord, units: str, ratios: Iterable[int] | None = None, numbered: bool = False
+    record: LayoutRecord, units: str, ratios: Iterable[float] | None = None, numbered: bool = False
 ) -> Sheet:
     """The plan fills its space, or takes the first of the standard `ratios` at which it fits."""
     notes, notes_top = footnotes(record, units)
@@ -127,7 +127,7 @@ def heading(title: str, subtitle: str) -> list[Mark]:
 
 
 def _fit_plan(
-    record: LayoutRecord, units: str, space: Array, ratios: Iterable[int] | None, numbered: bool
+    record: LayoutRecord, units: str, space: Array, ratios: Iterable[float] | None, numbered: bool
 ) -> tuple[Plan, float]:
     extent = np.ptp(squared(record.room).floor_polygon, axis=0) + 0.3
     # Dimensions take paper, not metres, and how much is known only once they are placed.

@@ -35,7 +35,7 @@ def write_csv(record: LayoutRecord, options: ExportOptions) -> bytes:
     room, walls = record.room, wall_quantities(record.room)
     unit, size = ("ft", FOOT) if options.units == "imperial" else ("m", 1.0)
     decimals = 2 if is_precise(record) and unit == "m" else 1
-    name = _inert(printable(record.name))
+    name = inert(printable(record.name))
     stream = io.StringIO()
     writer = csv.writer(stream)
     columns = [f"{key}_{unit}{power if power > 1 else ''}" for key, power in _POWERS.items()]
@@ -52,7 +52,7 @@ def write_csv(record: LayoutRecord, options: ExportOptions) -> bytes:
     row(
         "room",
         None,
-        _inert(" ".join([scale_note(record, options.units), *cautions(record)])),
+        inert(" ".join([scale_note(record, options.units), *cautions(record)])),
         height=room.room_height,
         perimeter=room.perimeter,
         floor_area=room.area,
@@ -78,6 +78,6 @@ def write_csv(record: LayoutRecord, options: ExportOptions) -> bytes:
     return stream.getvalue().encode("utf-8-sig")
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """Text that no spreadsheet runs as a formula, even one that splits cells at semicolons."""
     return _FORMULA_START.sub(r"\g<0>'", text)
