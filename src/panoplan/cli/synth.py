@@ -56,26 +56,14 @@ def synth(
         supersample=supersample,
         flaws=flaws,
     )
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
+    from panoplan.cli.progress import progress_bar
     from panoplan.inference.cpus import available_cpus
 
     with needs_extra("train"):
         from panoplan.synthetic.writing import write_rooms
 
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Rendering", total=count)
-        new = write_rooms(
-            out,
-            count,
-            seed,
-            settings,
-            available_cpus() if workers is None else workers,
-            lambda done, _: bar.update(task, completed=done),
-        )
-    print(f"Rendered {new} of {count} rooms in {out}" + (" (the rest were there)" * (new < count)))
+    workers = available_cpus() if workers is None else workers
+    with progress_bar("Rendering") as progress:
+        new = write_rooms(out, count, seed, settings, workers, progress)
+    kept = f"; {count - new} were already there" if new < count else ""
+    print(f"Rendered {new} of {count} rooms in {out}{kept}")

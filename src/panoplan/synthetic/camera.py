@@ -1,6 +1,5 @@
-"""From light to a photograph: exposure, tone, and the flaws of a real 360° camera."""
+"""From light to a photograph: exposure, white balance and tone."""
 
-from functools import cache
 from math import pi, sqrt
 
 import cv2
@@ -8,9 +7,9 @@ import numpy as np
 
 from panoplan.geometry.frame import Array, column_longitudes, row_latitudes
 from panoplan.synthetic.dice import Dice
-from panoplan.synthetic.raycast import ONE, f32, kernel
+from panoplan.synthetic.flaws import with_flaws
+from panoplan.synthetic.kernels import ONE, f32, kernel
 from panoplan.synthetic.rendering import Exposure
-from panoplan.synthetic.shading import soften_edges
 
 _METER = 64, 32
 _HEADROOM = 16.0
@@ -37,6 +36,41 @@ def _tone(radiance: Array, gain: Array, balance: Array, curve: Array, saturation
             for band in range(3):
                 image[row, column, band] = curve[steps[band, column]]
     return image
+
+
+@kernel
+def _soften_edges(image: Array, seen: Array, corners: Array) -> Array:
+    """Anti-alias an image (rows, columns, 3), given the solids seen at its pixels' corners.
+
+    A corner on another solid takes the colour of a neighbouring pixel on that solid.
+    """
+    rows, columns = seen.shape
+    result = image.copy()
+    for row in range(1, rows - 1):
+        for column in range(columns):
+            own, after = seen[row, column], (column + 1 if column + 1 < columns else 0)
+            above = (corners[row, column] ^ own) | (corners[row, after] ^ own)
+            if not (above | (corners[row + 1, column] ^ own) | (corners[row + 1, after] ^ own)):
+                continue
+            red = green = blue = 0
+            for corner in range(4):
+                other = corners[row + (corner >> 1), after if corner & 1 else column]
+                j, i = row + (corner & 2) - 1, (after if corner & 1 else column - 1)
+                if other == own:
+                    j, i = row, column
+                elif seen[j, column] == other:
+                    i = column
+                elif seen[row, i] == other:
+                    j = row
+                red, green, blue = (
+                    red + image[j, i, 0],
+                    green + image[j, i, 1],
+                    blue + image[j, i, 2],
+                )
+            result[row, column, 0] = (red + 2 * image[row, column, 0] + 3) // 6
+            result[row, column, 1] = (green + 2 * image[row, column, 1] + 3) // 6
+            result[row, column, 2] = (blue + 2 * image[row, column, 2] + 3) // 6
+    return result
 
 
 def develop(exposure: Exposure, dice: Dice, width: int, flaws: bool) -> Array:
@@ -67,12 +101,12 @@ def develop(exposure: Exposure, dice: Dice, width: int, flaws: bool) -> Array:
         balance = balance * np.exp(
             [0.03 + dice.spread(0.12), dice.spread(0.07), dice.spread(0.28) - 0.08]
         )
-    gain = cv2.resize(gain.astype(f32), (columns, rows))
-    image = _tone(radiance, gain, balance.astype(f32), _curve(dice), dice(0.85, 1.15))
-    image = soften_edges(image, exposure.seen, exposure.corners)
+    gains = cv2.resize(gain.astype(f32), (columns, rows))
+    image = _tone(radiance, gains, balance.astype(f32), _curve(dice), dice(0.85, 1.15))
+    image = _soften_edges(image, exposure.seen, exposure.corners)
     if columns != width:
         image = cv2.resize(image, (width, width // 2), interpolation=cv2.INTER_AREA)
-    return _with_flaws(image, dice) if flaws else image
+    return with_flaws(image, dice) if flaws else image
 
 
 def _curve(dice: Dice) -> Array:
@@ -84,62 +118,3 @@ def _curve(dice: Dice) -> Array:
     tone += dice(0, 0.55) * (tone * tone * (3 - 2 * tone) - tone)
     black = dice(-0.03, 0.03)
     return (np.clip(black + (1 - black) * tone, 0, 1) * 255 + 0.5).astype(np.uint8)
-
-
-def _blurred(image: Array, sigma: float) -> Array:
-    margin = int(3 * sigma) + 1
-    wrapped = cv2.copyMakeBorder(image, 0, 0, margin, margin, cv2.BORDER_WRAP)
-    return cv2.GaussianBlur(wrapped, (2 * margin + 1,) * 2, sigma)[:, margin:-margin]
-
-
-@cache
-def _grain(rows: int, columns: int) -> Array:
-    return (
-        np.random.RandomState(0)
-        .normal(128, 24, (2 * rows, columns, 3))
-        .clip(0, 255)
-        .astype(np.uint8)
-    )
-
-
-def _with_flaws(image: Array, dice: Dice) -> Array:
-    rows, columns = image.shape[:2]
-    if dice.chance(0.6):
-        small = cv2.resize(image, (columns // 8, rows // 8), interpolation=cv2.INTER_LINEAR)
-        bloom = _blurred(cv2.subtract(small, (225, 225, 225, 0)), dice(0.8, 2.5))
-        image = cv2.addWeighted(image, 1, cv2.resize(bloom, (columns, rows)), dice(0.3, 1.6), 0)
-    image = _cover_poles(image, dice)
-    sharpening = dice(-0.5, 0.9)
-    image = cv2.addWeighted(image, 1 + sharpening, _blurred(image, dice(0.7, 1.5)), -sharpening, 0)
-    first, amount = dice.count(0, rows), dice.scale(0.4, 4) / 24
-    image = cv2.addWeighted(
-        image, 1, _grain(rows, columns)[first : first + rows], amount, -128 * amount
-    )
-    if dice.chance(0.25):
-        encoded = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, dice.count(40, 85)))[1]
-        image = cv2.imdecode(encoded, cv2.IMREAD_COLOR)
-    return image
-
-
-def _cover_poles(image: Array, dice: Dice) -> Array:
-    """What hides the tripod: a disc, a logo, a smear or a mirror ball; or a band never captured."""
-    rows, columns = image.shape[:2]
-    cover = dice.weighted({"none": 50, "disc": 8, "logo": 13, "smear": 12, "ball": 5, "bands": 10})
-    band = int(rows * dice(0.05, 0.17))
-    colour = dice.pick(((0, 0, 0), (240, 240, 240), tuple(dice.count(0, 255) for _ in range(3))))
-    if cover == "smear":
-        image[-band:] = cv2.blur(image[-band:], (columns // 8, band))
-    elif cover == "ball":
-        image[-band:] = cv2.resize(image[-band::-1], (columns, band))
-    elif cover == "bands":
-        image[-band:], image[: int(band * dice(0, 1.1))] = 0, 0
-    elif cover != "none":
-        image[-band:] = colour
-    if cover == "logo":
-        ink = tuple((part + 128) % 256 for part in colour)
-        for x in range(0, columns, max(band // 2, 2)):
-            stroke = [(x + dice(0, band * 0.4), rows - band * dice(0.45, 0.9)) for _ in range(4)]
-            cv2.polylines(
-                image, [np.array(stroke, np.int32)], False, ink, 1 + band // 30, cv2.LINE_AA
-            )
-    return image

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class Dice:
-    """Call it for a uniform number. Only `Random.random` is used, whose sequence Python promises."""
+    """Call it for a uniform number. It uses only `Random.random`, whose sequence is fixed."""
 
     def __init__(self, seed: str) -> None:
         self._next = Random(seed).random

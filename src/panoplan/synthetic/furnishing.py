@@ -3,7 +3,7 @@
 from panoplan.synthetic import cabinets as cab
 from panoplan.synthetic import furniture as fur
 from panoplan.synthetic import ornaments as orn
-from panoplan.synthetic.site import Piece, Site
+from panoplan.synthetic.site import OVERHEAD, Piece, Site
 
 Chances = dict[Piece, float]
 
@@ -95,7 +95,7 @@ def add_fixtures(site: Site) -> None:
 def _lay_rug(site: Site) -> None:
     for _ in range(10):
         at, size = site.anywhere(), site.size_for(orn.rug)
-        # Things stand on a rug, so it only has to lie inside the walls, tested far overhead.
-        if site.is_free(at.at(0, 0, 8), size[0], size[1], 0.1):
+        # Things stand on a rug, so it only has to lie inside the walls.
+        if site.is_free(at.at(0, 0, OVERHEAD), size[0], size[1], 0.1):
             orn.rug.build(site, at, *size)
             return

@@ -6,6 +6,7 @@ import numpy as np
 
 from panoplan.geometry.room import Opening, Room
 from panoplan.synthetic import cabinets, ceilings
+from panoplan.synthetic.ceiling_lamps import hang_lamps
 from panoplan.synthetic.dice import Dice
 from panoplan.synthetic.furnishing import add_fixtures, furnish
 from panoplan.synthetic.joinery import Joinery
@@ -52,7 +53,7 @@ def build_interior(scene: Scene, dice: Dice, settings: SynthSettings) -> Interio
         tags.append("stairs")
     if "sloped_ceiling" not in tags:
         ceilings.decorate_ceiling(site)
-    ceilings.hang_lamps(site, viewpoint.position)
+    hang_lamps(site, viewpoint.position)
     if not empty:
         furnish(site, plan.kind, dice(0.35, 1.8))
     add_fixtures(site)
@@ -60,9 +61,8 @@ def build_interior(scene: Scene, dice: Dice, settings: SynthSettings) -> Interio
     _light_indirectly(site, daylight)
     for index, (hole, outline) in enumerate(openings.neighbours):
         _build_neighbour(site, hole, outline, OUTSIDE + 1 + index, empty)
-    middle = Spot(
-        scene, *np.mean([site.low, site.high], axis=0), dice.pick((0, 0, -3, -9)), 0, OUTSIDE
-    )
+    x, y = np.mean([site.low, site.high], axis=0)
+    middle = Spot(scene, x, y, dice.pick((0, 0, -3, -9)), 0, OUTSIDE)
     clear = float(np.hypot(*np.subtract(site.high, site.low))) / 2 + 5
     build_landscape(style, middle, clear, daylight[1] * dice.scale(2, 14), 9)
     if not style.carpeted and dice.chance(0.75):
@@ -141,7 +141,7 @@ def _build_neighbour(main: Site, hole: Hole, outline: Outline, zone: int, empty:
 
 
 def _label(site: Site, camera: tuple[float, float, float]) -> Room:
-    """The room round the camera. Reversing the outline makes it clockwise, and reverses each wall."""
+    """The room round the camera. Making the outline clockwise reverses each wall."""
     last = len(site.walls) - 1
     openings = [
         Opening(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import shapely
 
+from panoplan.geometry.room import OpeningKind
 from panoplan.synthetic.plans import Outline
 from panoplan.synthetic.site import Hole, Site, WallSite
 
@@ -43,7 +44,13 @@ class Openings:
         any(cut(self.site.choose_wall()) for _ in range(tries))
 
     def _fit(
-        self, wall: WallSite, kind: str, design: str, width: float, bottom: float, top: float
+        self,
+        wall: WallSite,
+        kind: OpeningKind,
+        design: str,
+        width: float,
+        bottom: float,
+        top: float,
     ) -> Hole | None:
         """A hole at a free place on the wall, not yet cut."""
         spare = wall.length - width - 0.2

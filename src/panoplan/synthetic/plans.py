@@ -31,7 +31,7 @@ _SIDES = {
     "closet": ((1.2, 2.1), (1.4, 2.9)),
     "hall": ((5.5, 11.0), (8.0, 16.0)),
 }
-_CORNERS = {
+_CORNERS: dict[str, dict[int, float]] = {
     "box": {4: 1.0},
     "square": {6: 52, 8: 29, 10: 13, 12: 6},
     "slanted": {4: 15, 5: 26, 6: 17, 7: 15, 8: 12, 9: 7, 10: 4, 11: 2, 12: 2},
@@ -128,11 +128,11 @@ def _changed(dice: Dice, outline: Outline, change: str) -> Outline:
             return [start, end, *rest]
         return [start, (start[0] + end[0] - corner[0], start[1] + end[1] - corner[1]), end, *rest]
     span = ahead * dice(0.25, 0.7)
-    start = (ahead - span) * dice(0.2, 0.8)
+    near = (ahead - span) * dice(0.2, 0.8)
     depth = dice(0.3, 0.8) if change == "recess" and dice.chance(0.45) else -dice(0.45, 1.6)
     splay = span * dice(0.18, 0.35) if change == "bay" else 0.0
     depth = -splay * dice(0.6, 1.7) if splay else depth
-    steps = (start, 0), (start + splay, depth), (start + span - splay, depth), (start + span, 0)
+    steps = (near, 0), (near + splay, depth), (near + span - splay, depth), (near + span, 0)
     return [corner, *(_towards(corner, after, *step) for step in steps), *rest]
 
 

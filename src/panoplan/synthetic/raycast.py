@@ -7,19 +7,13 @@ from math import atan2, ceil, cos, floor, hypot, pi, sin, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from panoplan.geometry.frame import Array, column_longitudes, row_latitudes
-from panoplan.synthetic.scene import BALL, BOX, CENTRE, CUSHION, FORM, HALF, KIND, TILT, YAW
+from panoplan.synthetic.kernels import ONE, TINY, ZERO, f32, inlined, kernel
+from panoplan.synthetic.scene import BALL, BOX, CENTRE, CUSHION, FORM, HALF, KIND, TILT, YAW, Vector
 
-kernel = njit(cache=True, fastmath=True, error_model="numpy")
-inlined = njit(fastmath=True, error_model="numpy", inline="always")
-
-f32 = np.float32
-ZERO, ONE, TINY = f32(0), f32(1), f32(1e-9)
 FAR = f32(2000)
 SKY = -1
-Vector = tuple[float, float, float]
 
 
 class View(NamedTuple):
@@ -34,7 +28,7 @@ class View(NamedTuple):
     up: Array
 
     @classmethod
-    def through(cls, origin: Vector, longitudes: Array, latitudes: Array) -> "View":
+    def through(cls, origin: Vector | Array, longitudes: Array, latitudes: Array) -> "View":
         waves = np.sin(longitudes), np.cos(longitudes), np.cos(latitudes), np.sin(latitudes)
         return cls(*(np.array(each, f32) for each in (origin, longitudes, latitudes, *waves)))
 

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from panoplan.geometry.frame import Array, x_to_longitude, y_to_latitude
-from panoplan.synthetic import shading
-from panoplan.synthetic.raycast import Vector, View, cast, f32
+from panoplan.synthetic import reflections, shading, shadows
+from panoplan.synthetic.kernels import f32
+from panoplan.synthetic.raycast import View, cast
 from panoplan.synthetic.scene import (
     CENTRE,
     FLOOR,
@@ -21,6 +22,7 @@ from panoplan.synthetic.scene import (
     ZONE,
     Light,
     Scene,
+    Vector,
 )
 from panoplan.synthetic.surfaces import TEXTURE, describe
 from panoplan.synthetic.textures import texture_bank
@@ -65,8 +67,8 @@ def render(scene: Scene, camera: Vector, yaw: float, width: int) -> Exposure:
             reflection, (0, 0), 0.6 * scene.floor_blur, sigmaY=1.6 * scene.floor_blur
         )
         reflection = cv2.resize(reflection[::-1], (width, width // 4))
-        shading.reflect_floor(radiance, reflection, seen, floors, view, scene.floor_gloss)
-    shading.reflect_mirrors(radiance, view, depth, surface)
+        reflections.reflect_floor(radiance, reflection, seen, floors, view, scene.floor_gloss)
+    reflections.reflect_mirrors(radiance, view, depth, surface)
 
     longitudes = x_to_longitude(np.arange(width) - 0.5, width) - yaw
     latitudes = y_to_latitude(np.arange(width // 2 + 1) - 0.5, width // 2)
@@ -97,17 +99,17 @@ def _light_reach(
     untextured = materials.copy()
     untextured[:, TEXTURE] = -1
     surface = describe(bulky, untextured, texture_bank().texels, scene.sky, view, depth, seen)
-    planes = shading.geometry_planes(view, depth, surface)
+    planes = shadows.geometry_planes(view, depth, surface)
     blockers = solids[(solids[:, ROLE] == SOLID) & (solids[:, ZONE] == INSIDE)]
-    layers = [shading.openness(planes, view.flat, scene.occlusion)]
+    layers = [shadows.openness(planes, view.flat, scene.occlusion)]
     if scene.sun:
         beam = _sun_view(scene.sun)
-        layers.append(shading.shadow(planes, view.origin, beam, cast(blockers, beam)[0], 0.7))
+        layers.append(shadows.shadow(planes, view.origin, beam, cast(blockers, beam)[0], 0.7))
     for lamp in lamps[:_SHADOW_LIGHTS]:
         around = View.sphere(lamp[:3], _SHADOW_WIDTH)
         blur = 1.0 + 3.0 * min(lamp.radius, 1.0)
-        layers.append(shading.shadow(planes, view.origin, around, cast(blockers, around)[0], blur))
-    smoothed = shading.smooth(np.stack(layers), planes)
+        layers.append(shadows.shadow(planes, view.origin, around, cast(blockers, around)[0], blur))
+    smoothed = shadows.smooth(np.stack(layers), planes)
     smoothed[0] = np.maximum(smoothed[0], 0.2) * _floor_openness(blockers, planes, view.origin)
     reach = np.empty((len(layers), *shape), f32)
     for layer, full in zip(smoothed, reach, strict=True):

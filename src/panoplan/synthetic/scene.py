@@ -7,6 +7,8 @@ from typing import NamedTuple
 Colour = tuple[float, float, float]
 """Linear RGB."""
 
+Vector = tuple[float, float, float]
+
 BOX, CUSHION, BALL, CONE = range(4)
 """Kinds of solid. A cushion is a box with rounded edges."""
 
@@ -175,7 +177,7 @@ class Spot:
         tilt: float = 0.0,
         role: int = SOLID,
     ) -> None:
-        """A cylinder whose top is `taper` times as wide; if negative, its base is the narrow end."""
+        """A cylinder whose top (or base, if negative) is `taper` times as wide."""
         self.box(x, y, z, width, width, height, material, tilt, role, CONE, taper)
 
     def light(self, x: float, y: float, z: float, colour: Colour, *beam: float) -> None:

@@ -8,7 +8,7 @@ from panoplan.synthetic.site import Site, WallSite
 
 FOOTING = 2.0
 """Walls go this far below the floor, or daylight would leak into its blurred reflection."""
-_OVERHEAD = 2.5
+_PARAPET = 2.5
 """Walls rise this far past the mean ceiling, to close off a sloped one."""
 
 
@@ -24,7 +24,7 @@ def build_shell(site: Site, thickness: float) -> None:
         # Walls overlap behind a corner, but stop short where their end would show in the room.
         start, end = (0.02 if turn_at(site.outline, index + k) > 0 else -0.0005 for k in (0, 1))
         material = feature if dice.chance(share) else style.wall
-        _wall(wall, -start, wall.length + end, thickness, site.height + _OVERHEAD, material)
+        _wall(wall, -start, wall.length + end, thickness, site.height + _PARAPET, material)
     _trim(site)
     _pilasters(site)
 
@@ -105,7 +105,7 @@ def _pilasters(site: Site) -> None:
         )
         if site.is_free(at, width, depth, site.height):
             site.take(at, width, depth, site.height)
-            at.box(0, depth / 2, 0, width, depth, site.height + _OVERHEAD, style.wall)
+            at.box(0, depth / 2, 0, width, depth, site.height + _PARAPET, style.wall)
     if site.area > 40 and dice.chance(0.3):
         width, rounded = dice(0.2, 0.45), dice.chance(0.4)
         for _ in range(dice.count(1, 4)):
@@ -113,6 +113,6 @@ def _pilasters(site: Site) -> None:
             if site.is_free(at.at(0, -0.7), 1.4, 1.4, site.height):
                 site.take(at.at(0, -width / 2), width, width, site.height)
                 if rounded:
-                    at.cone(0, 0, 0, width, site.height + _OVERHEAD, style.wall)
+                    at.cone(0, 0, 0, width, site.height + _PARAPET, style.wall)
                 else:
-                    at.box(0, 0, 0, width, width, site.height + _OVERHEAD, style.wall)
+                    at.box(0, 0, 0, width, width, site.height + _PARAPET, style.wall)

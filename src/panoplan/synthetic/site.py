@@ -9,14 +9,17 @@ import numpy as np
 
 from panoplan.geometry.frame import Array
 from panoplan.geometry.room import OpeningKind
+from panoplan.synthetic.kernels import kernel
 from panoplan.synthetic.plans import Outline
-from panoplan.synthetic.raycast import kernel
 from panoplan.synthetic.scene import Spot
 from panoplan.synthetic.style import Style
 
 _CELL, _LAYER = 0.05, 0.15
 _SLACK = 0.06
 """Neighbours may come this close to overlapping, so that things can touch walls and each other."""
+
+OVERHEAD = 8.0
+"""A height that nothing reaches, where `is_free` tests the walls alone."""
 
 Size = tuple[float, float, float]
 Limits = tuple[float, float]
@@ -109,11 +112,12 @@ class Site:
         layers = (1 << max(last, first)) - (1 << first)
         return _sweep(self._cells, place, float(size[0]), float(size[1]), layers, take)
 
-    def is_free(self, at: Spot, *size: float) -> bool:
-        return self._sweep(at, (size[0], size[1], size[2]), False)
+    def is_free(self, at: Spot, width: float, depth: float, height: float) -> bool:
+        """Whether a block, given from the middle of its back edge, fits in the room."""
+        return self._sweep(at, (width, depth, height), False)
 
-    def take(self, at: Spot, *size: float) -> None:
-        self._sweep(at, (size[0], size[1], size[2]), True)
+    def take(self, at: Spot, width: float, depth: float, height: float) -> None:
+        self._sweep(at, (width, depth, height), True)
 
     def headroom(self, at: Spot) -> float:
         return self.ceiling_at(at.x, at.y) - at.z

@@ -144,8 +144,8 @@ class Style:
         dice = self.dice
         colour = dice.pick((self.paint_colour, self.any_colour))() if feature else self.wall_colour
         family = dice.weighted({
-            "plaster": 14 if feature else 76, "wallpaper": 7, "stripes": 4, "planks": 4, "bricks": 2,
-            "stones": 2, "tiles": 170 if self.kind == "bathroom" else 0.5,
+            "plaster": 14 if feature else 76, "wallpaper": 7, "stripes": 4, "planks": 4,
+            "bricks": 2, "stones": 2, "tiles": 170 if self.kind == "bathroom" else 0.5,
         })  # fmt: skip
         if family == "plaster":
             return self.textured(family, colour, 3, dim(colour, dice(0.9, 1)), gloss=dice(0, 0.1))

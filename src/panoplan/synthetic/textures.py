@@ -251,7 +251,7 @@ def _packed(channels: Channels) -> Array:
     image = np.empty((TEXELS, TEXELS, 3), np.float32)
     image[..., 0], image[..., 1], image[..., 2] = channels
     image[..., 1] /= 2
-    level = (np.clip(image, 0, 1) * 255 + 0.5).astype(np.uint8)
+    level: Array = (np.clip(image, 0, 1) * 255 + 0.5).astype(np.uint8)
     levels = []
     for _ in range(LEVELS):
         levels.append(level.reshape(-1, 3))

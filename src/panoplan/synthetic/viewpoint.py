@@ -33,6 +33,7 @@ def place_camera(site: Site, on_table: bool) -> Viewpoint:
         for hole in wall.holes
         if hole.design in ("doorway", "plain", "cased") and hole.end - hole.start < 1.7
     ]
+    tags: tuple[str, ...]
     if doorways and not on_table and dice.chance(0.07):
         at = dice.pick(doorways)
         x, y, tags = at.x, at.y, ("secondary", "camera_in_doorway")
