@@ -20,9 +20,8 @@ from panoplan.panorama.padding import on_sphere
 # ordinary photos and partial sweeps cut from them.
 _JUMP, _LOSS, _POLE, _SQUARE_SHARE, _BASE = 4.5, 5.3, 0.7, -13.7, 0.7
 _USUAL_POLE = -2.5
-_OPEN_POLE = -1.5
-"""Above this, neither the top nor the bottom row has shrunk to a point. The further above, the
-more square lines it takes to excuse that."""
+_OPEN_POLE = 0.3
+"""Above this, neither the top nor the bottom row has shrunk to a point."""
 
 _ROOM_LIKE = 0.35
 """A share of square lines that only pixels in their right places on the sphere reach."""
@@ -82,9 +81,7 @@ def check_picture(pixels: Array, frame: PhotoFrame | None) -> PhotoFrame:
     if frame is None:
         raise ambiguous_coverage(width, height)
     if is_whole:
-        if ends.pole > _OPEN_POLE and square_share() < min(
-            (ends.pole - _OPEN_POLE) / 2, _ROOM_LIKE
-        ):
+        if ends.pole_detail > _OPEN_POLE and square_share() < _ROOM_LIKE:
             raise PhotoError(
                 "not_a_panorama",
                 "This is not a whole 360° panorama: its top and bottom are not straight up and "

@@ -93,15 +93,14 @@ class Ends:
     """Whether the sides would match without a full turn, being plain or mirror images."""
     pole: float
     """The log of how much the more even of the top and bottom rows varies, against other rows."""
+    pole_detail: float
+    """That ratio for fine detail only, of which a row drawn out from one point has none."""
 
 
 def measure_ends(picture: Array) -> Ends:
     picture = _without_frame(picture)
     coarse = picture[:, ::4]
     variation = _row_means(np.abs(coarse - cv2.reduce(coarse, 1, cv2.REDUCE_AVG)))
-    pole = min(variation[0], variation[-1]) / (
-        np.median(variation[_HEIGHT // 4 : -_HEIGHT // 4]) + 0.3
-    )
 
     # Caps, bars and plain ceilings match across the seam of any picture.
     telling = variation >= 0.15 * np.percentile(variation, 75)
@@ -125,7 +124,8 @@ def measure_ends(picture: Array) -> Ends:
         jump=float(np.log((across + noise) / (beside + noise)).mean()),
         loss=float(np.clip(unmatched[0] - unmatched[1:].mean(), -1, 1)),
         match_anyway=bool(mirrored < min(1.5 * across.mean(), 2 * noise) + noise or not has_edges),
-        pole=float(np.log(pole + 0.03)),
+        pole=float(np.log(_pole_ratio(variation) + 0.03)),
+        pole_detail=_pole_ratio(_row_means(np.abs(np.diff(coarse, axis=1)))),
     )
 
 
@@ -151,6 +151,10 @@ def _without_frame(picture: Array) -> Array:
         int(side[: MAX_FRAME_COLUMNS + 2].cumprod().sum()) for side in (is_frame, is_frame[::-1])
     )
     return picture[:, left + (left > 0) : SURVEY_WIDTH - right - (right > 0)]
+
+
+def _pole_ratio(rows: Array) -> float:
+    return float(min(rows[0], rows[-1]) / (np.median(rows[_HEIGHT // 4 : -_HEIGHT // 4]) + 0.3))
 
 
 def _row_means(values: Array) -> Array:
