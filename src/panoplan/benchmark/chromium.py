@@ -1,15 +1,16 @@
-"""Starts Chromium through Playwright, for the benchmark and the tests. Users need neither."""
+"""Drives the editor in Chromium through Playwright, for the benchmark and the tests. Users need neither."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from panoplan.errors import PanoplanError
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser
+    from playwright.sync_api import Browser, Page
 
 _FLAGS = [
     "--disable-background-networking",
@@ -40,3 +41,21 @@ def headless_chromium() -> Iterator["Browser"]:
             yield browser
         finally:
             browser.close()
+
+
+def drop_files(page: "Page", *files: Path) -> None:
+    """As from a file manager: the browser reads the files from disk itself."""
+    # Chromium ignores input until a page has been painted.
+    page.evaluate(
+        """new Promise((painted) =>
+            new PerformanceObserver(painted).observe({ type: "paint", buffered: true }))"""
+    )
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(file.resolve()) for file in files], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 400, "y": 300, "data": data})
+
+
+def wait_until_drawn(page: "Page") -> None:
+    """Until the current room and its photo are on the screen."""
+    page.wait_for_selector('body[data-drawn]:not([data-drawn=""])')

@@ -41,6 +41,7 @@ def view(
     import webbrowser
 
     from panoplan.geometry.units import check_units
+    from panoplan.inference.models import BUILT_IN
     from panoplan.panorama.coverage import parse_coverage
     from panoplan.viewer.finding import find_rooms
     from panoplan.viewer.server import Server
@@ -58,7 +59,7 @@ def view(
     for problem in opened.problems:
         typer.echo(f"warning: {problem}", err=True)
     workspace = Workspace(opened, load_model, coverage)
-    if model is not None:
+    if model not in (None, *BUILT_IN):
         workspace.model.result()  # A mistyped name is better refused here than on the page.
     server = Server(workspace, port, units)
     typer.echo(f"panoplan is at {server.url}")

@@ -62,6 +62,13 @@ def _square(vector: Array, main: float, tolerance: float = SNAP_ANGLE) -> Array 
     return plan_points(longitude - skew) if abs(skew) <= tolerance else None
 
 
+def _main_axis(room: Room) -> float:
+    """As `room.direction`, but exactly along a wall, which a slightly slanted one can't pull off."""
+    longitudes = plan_longitude(edge_vectors(room.floor_polygon))
+    skews = wrap_angle(longitudes - room.direction, np.pi / 2)
+    return float(longitudes[np.abs(skews).argmin()])
+
+
 def _same_walls(polygon: Array) -> Outline:
     return Outline(polygon, tuple(range(len(polygon))))
 
@@ -101,11 +108,11 @@ def move_corner(room: Room, corner: int, point: ArrayLike, snap: bool = True) ->
     sides = ((corner - 1, corner - 1, corner - 2), (corner + 1, corner, corner + 1))
     for neighbour, wall, beyond in sides if snap else ():
         neighbour %= len(old)
-        axis = _square(_line(old, wall).direction, room.direction)
+        axis = _square(_line(old, wall).direction, _main_axis(room))
         rail = _line(old, beyond)
         if axis is not None and not straight and not rail.parallel_to(_line(old, wall)):
             sliding.append((neighbour, axis, rail))
-        elif (axis := _square(target - old[neighbour], room.direction)) is not None:
+        elif (axis := _square(target - old[neighbour], _main_axis(room))) is not None:
             guides.append(_Line(old[neighbour], axis))
     if len(guides) == 2 and not guides[0].parallel_to(guides[1]):
         target = guides[0].meet(guides[1])
@@ -141,7 +148,7 @@ def move_wall(room: Room, wall: int, shift: ArrayLike, snap: bool = True) -> Out
     middle = room.point_on_wall(wall, room.wall_lengths[wall] / 2)
     line = _Line(middle + normal * (np.asarray(shift) @ normal), own.direction)
     if snap:
-        axis = _square(own.direction, room.direction)
+        axis = _square(own.direction, _main_axis(room))
         line = line if axis is None else _Line(line.point, axis)
         for other in (_line(old, wall + step) for step in (-1, 1, -2, 2)):
             gap = np.hypot(*(other.nearest(line.point) - line.point))

@@ -117,7 +117,9 @@ class Workspace:
             try:
                 record = self._predict(data)
             except PanoplanError as error:
-                raise type(error)(error.code, error.message, stem + suffix) from error
+                raise type(error)(
+                    error.code, error.message, error.source or stem + suffix
+                ) from error
             path = keep_photo(self.opened.drop_folder, name, data)
             document = self._room_for(path)
         with document.lock:

@@ -42,10 +42,12 @@ picker.addEventListener("change", () => {
 });
 
 const hovering = (isOver) => document.body.classList.toggle("dropping", isOver);
-addEventListener("dragover", (event) => {
-  event.preventDefault();
-  hovering(event.dataTransfer.types.includes("Files"));
-});
+for (const kind of ["dragenter", "dragover"]) {
+  addEventListener(kind, (event) => {
+    event.preventDefault();
+    hovering(event.dataTransfer.types.includes("Files"));
+  });
+}
 addEventListener("dragleave", (event) => event.relatedTarget || hovering(false));
 addEventListener("drop", (event) => {
   event.preventDefault();

@@ -45,7 +45,7 @@ async function loadPhoto(width) {
     if (wanted === asked && !same) showPicture(null, refusal.message);
   }
   // Tests and the benchmark wait for this.
-  requestAnimationFrame(() => wanted === asked && id && (document.body.dataset.drawn = id));
+  requestAnimationFrame(() => wanted === asked && state.scene && (document.body.dataset.drawn = id));
 }
 
 export function lookAround(around = !photo.around) {

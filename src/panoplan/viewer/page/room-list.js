@@ -2,7 +2,7 @@
 
 import { byId, html } from "../web/dom.js";
 import { toast } from "./notices.js";
-import { openRoom, sortRooms } from "./rooms.js";
+import { isWaiting, openRoom, sortRooms } from "./rooms.js";
 import { state, watch } from "./store.js";
 
 const ROW_HEIGHT = 36;
@@ -45,7 +45,7 @@ function showRows() {
 function showProgress() {
   const rooms = [...state.rooms.values()];
   const checked = rooms.filter((room) => room.checked).length;
-  const waiting = rooms.filter((room) => !("checked" in room || room.error)).length;
+  const waiting = rooms.filter(isWaiting).length;
   const left = state.byConfidence && waiting ? ` · ${waiting} to predict` : "";
   byId("progress-text").textContent = `${checked} of ${rooms.length} checked${left}`;
   Object.assign(byId("progress"), { max: rooms.length || 1, value: checked });

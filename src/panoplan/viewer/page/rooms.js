@@ -7,8 +7,12 @@ import { state, update } from "./store.js";
 const POLL_MILLISECONDS = 1000;
 
 let listedAt = 0;
+let followLeastConfident = false;
 // An edit clears a room's confidence, but must not move it in the list under the person's hands.
 const firstConfidence = new Map();
+
+export const isWaiting = (room) => !("checked" in room || room.error);
+const isUnchecked = (room) => !room.checked && !room.error;
 
 export async function refreshList() {
   const { time, rooms } = await get("rooms", { since: listedAt, watch: state.roomId ?? "" });
@@ -31,10 +35,21 @@ function ordered(rooms, byConfidence) {
 
 export async function sortRooms(byConfidence) {
   update({ byConfidence, order: ordered(state.rooms, byConfidence) });
-  if (byConfidence) await post("predict-all");
+  if (!byConfidence) return;
+  followLeastConfident = true;
+  await post("predict-all");
+  await goToLeastConfident();
+}
+
+/** Once, when the last room has been predicted, unless the person has begun elsewhere by then. */
+async function goToLeastConfident() {
+  const rooms = state.order.map((id) => state.rooms.get(id));
+  if (!followLeastConfident || !state.byConfidence || rooms.some(isWaiting)) return;
+  await openRoom((rooms.find(isUnchecked) ?? rooms[0]).id);
 }
 
 export async function openRoom(id) {
+  followLeastConfident = false;
   if (id !== state.roomId) {
     history.replaceState(null, "", `#${id}`);
     const blank = { room: null, scene: null, selection: null, marks: null, tool: "select" };
@@ -51,6 +66,7 @@ export function showRoom(room) {
   const [before, after] = [state.room?.scene, room.scene];
   const sameParts = ["walls", "openings"].every((it) => before?.[it].length === after?.[it].length);
   const moved = room.revision !== state.room?.revision;
+  followLeastConfident &&= !moved;
   update({
     room,
     scene: after,
@@ -70,7 +86,7 @@ export async function openNextUnchecked() {
   const others = [...state.order.slice(place + 1), ...state.order.slice(0, place)];
   // A room less confident than this one may have been found meanwhile.
   const waiting = state.byConfidence ? state.order.filter((id) => id !== state.roomId) : others;
-  const next = waiting.find((id) => !state.rooms.get(id).checked && !state.rooms.get(id).error);
+  const next = waiting.find((id) => isUnchecked(state.rooms.get(id)));
   if (next) await openRoom(next);
   else if (others.length) toast("Every room is checked.");
 }
@@ -80,6 +96,7 @@ export function keepInStep(isEditing) {
   async function catchUp() {
     if (document.hidden) return;
     await refreshList();
+    if (!isEditing()) await goToLeastConfident();
     const listed = state.rooms.get(state.roomId);
     const behind = state.room && listed && listed.revision !== state.room.revision;
     if (!behind || isEditing()) return;

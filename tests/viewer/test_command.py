@@ -1,0 +1,34 @@
+"""`panoplan view` as a process."""
+
+import socket
+
+import pytest
+from typer.testing import CliRunner
+
+from panoplan.benchmark.viewer import drag_milliseconds
+from panoplan.cli.main import app
+
+
+def test_the_command_serves_a_room_that_can_be_dragged(browser, folder, tmp_path, make_model):
+    # It raises unless the room is drawn and every move of the drag is answered.
+    busy = drag_milliseconds(browser, folder / "a.jpg", tmp_path / "out", str(make_model()), 3)
+    assert busy > 0
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [(["nowhere"], "file_not_found"), (["--units", "cubits"], "unknown_units")],
+)
+def test_bad_arguments_are_refused_before_anything_is_served(
+    tmp_path, monkeypatch, arguments, code
+):
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(app, ["view", "--no-browser", *arguments]).exception.code == code
+
+
+def test_a_port_in_use_is_refused(tmp_path, make_model):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        options = ["--no-browser", "--port", taken.getsockname()[1], "--model", make_model()]
+        result = CliRunner().invoke(app, ["view", *map(str, [tmp_path, *options])])
+    assert result.exception.code == "port_unavailable"
