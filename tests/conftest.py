@@ -1,12 +1,17 @@
 """Fixtures and settings that all tests share."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
+from PIL import Image
 
+from panoplan.benchmark.inputs import sample_pixels
 from panoplan.geometry.room import Opening, Room
+from panoplan.inference.model_spec import METADATA_KEY, MODEL_FILE, ModelSpec
+from panoplan.walls.targets import room_evidence
 
 # The same few examples on every run, with no clock: a failure is the code's, never the machine's.
 settings.register_profile(
@@ -36,3 +41,41 @@ def l_room() -> Room:
     corners = [(-2, -1.5), (-2, 2.5), (1, 2.5), (1, 1), (3, 1), (3, -1.5)]
     openings = (Opening("door", 0, 0.5, 1.4, 0.0, 2.05), Opening("window", 5, 1.0, 2.5, 0.9, 2.1))
     return Room(np.array(corners), camera_height=1.5, room_height=2.6, openings=openings)
+
+
+@pytest.fixture(scope="session")
+def make_model(tmp_path_factory, l_room):
+    """Makes a model folder that sees `l_room` in every photo, and costs nothing to run."""
+
+    @cache
+    def make_model(name: str = "toy") -> Path:
+        from onnx import TensorProto, helper, numpy_helper
+
+        truth = room_evidence(l_room, 256)
+        lines = {"ceiling": truth.ceiling, "floor": truth.floor}
+        values = {key: numpy_helper.from_array(np.float32([line])) for key, line in lines.items()}
+        graph = helper.make_graph(
+            [helper.make_node("Constant", [], [key], value=values[key]) for key in lines],
+            name,
+            [helper.make_tensor_value_info("image", TensorProto.UINT8, (1, 32, 64, 3))],
+            [helper.make_tensor_value_info(key, TensorProto.FLOAT, (1, 256)) for key in lines],
+        )
+        model = helper.make_model(graph, ir_version=9, opset_imports=[helper.make_opsetid("", 18)])
+        helper.set_model_props(model, {METADATA_KEY: ModelSpec(name, 64, 32, "polygon").to_json()})
+        folder = tmp_path_factory.mktemp(name)
+        (folder / MODEL_FILE).write_bytes(model.SerializeToString())
+        return folder
+
+    return make_model
+
+
+@pytest.fixture(scope="session")
+def make_photo():
+    """Writes a small rendered panorama. Each `variant` is turned differently."""
+
+    def make_photo(path: Path, variant: int = 0, width: int = 512) -> Path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(sample_pixels(width, variant)).save(path)
+        return path
+
+    return make_photo

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import site
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -20,8 +21,11 @@ def ray_session(address: str = "local", cpus: int | None = None) -> Iterator[Non
     local = address == "local"
     with ExitStack() as stack:
         if local:
-            # Despite its name, the second setting keeps Ray on loopback on every system.
-            private = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+            private = {
+                "RAY_USAGE_STATS_ENABLED": "0",
+                "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # Means loopback, on every system.
+                "RAY_AUTH_TOKEN": secrets.token_hex(32),  # Otherwise kept in the home folder.
+            }
             stack.enter_context(_environment(private))
         import ray.data
 
