@@ -23,12 +23,13 @@ PRESETS = {
     "horizonnet": _PAPERS,
     "led2net": _PAPERS,
     "lgtnet": _PAPERS,
+    "ibarle-proxy": "panoplan.training.papers.proxy:ProxyRecipe",
 }
 
 
 def choose_recipe(given: Mapping[str, Any]) -> "Recipe[Any]":
     """The recipe for a user's settings, laid over those of the preset that they name or imply."""
-    init = given.get("init")
+    init = merge_layers(given).get("init")
     parent = {} if init is None else _settings_of(str(init))
     implied = {"preset": parent.get("preset", "fast"), "size": parent.get("size", "full")}
     chosen = implied | dict(given)

@@ -23,7 +23,10 @@ class RoomSettings(LoopSettings):
     rooms: int | None = Field(None, gt=1)
     """How many to render, or the most to take from a dataset."""
     render_seed: int = Field(1, ge=0)
-    render_width: int = Field(896, ge=256, multiple_of=2)
+    render_width: int = Field(896, ge=256, multiple_of=8)
+    render_on_table: float = Field(0.04, ge=0, le=1)
+    """The share of renders whose camera stands on furniture."""
+    render_outdoors: float = Field(0.02, ge=0, le=1)
     validation: str | None = None
     """A dataset to validate on. By default the `val` split, or else rooms held out of training."""
     validation_rooms: int = Field(100, gt=0)
@@ -90,7 +93,11 @@ def _render(folder: Path, settings: RoomSettings, reporter: Reporter) -> Path:
         folder,
         count,
         settings.render_seed,
-        SynthSettings(width=settings.render_width),
+        SynthSettings(
+            width=settings.render_width,
+            on_table=settings.render_on_table,
+            outdoors=settings.render_outdoors,
+        ),
         settings.threads or available_cpus(),
         lambda done, total: reporter.progress("rendering", done, total),
     )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from panoplan.errors import SettingsError
 from panoplan.files import read_text
@@ -52,6 +52,15 @@ class LoopSettings(BaseModel):
     checkpoint_seconds: float = Field(60.0, ge=0)
     log_every: int = Field(10, gt=0)
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _switches_only(cls, value: object, info: ValidationInfo) -> object:
+        """Python would take `steps = true` for 1."""
+        default = cls.model_fields[str(info.field_name)].default
+        if isinstance(value, bool) and not isinstance(default, bool):
+            raise ValueError("this setting is not a switch")
+        return value
+
 
 Settings = TypeVar("Settings", bound=LoopSettings)
 
@@ -78,23 +87,25 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
 
 
 def merge_layers(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later layers win. A layer that gives the run's length replaces it in either unit."""
+    """Later layers win. A layer that gives the run's length replaces it in either unit.
+
+    TOML has no null, so the text "none" clears a key.
+    """
     merged: dict[str, Any] = {}
     for layer in layers:
         if layer.keys() & _LENGTH_KEYS:
             merged = {key: value for key, value in merged.items() if key not in _LENGTH_KEYS}
-        merged |= layer
+        merged |= {key: None if value == "none" else value for key, value in layer.items()}
     return merged
 
 
 def build_settings(kind: type[Settings], values: Mapping[str, Any]) -> Settings:
-    """Checked settings. TOML has no null, so the text "none" clears a key."""
     for key in sorted(values.keys() - kind.model_fields.keys()):
         close = difflib.get_close_matches(key, kind.model_fields, n=1)
         hint = f"did you mean {close[0]}?" if close else "--show-settings lists the known ones"
         raise SettingsError("unknown_setting", f"unknown setting {key!r}; {hint}")
     try:
-        return kind(**{key: None if value == "none" else value for key, value in values.items()})
+        return kind(**values)
     except ValidationError as error:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pkgutil import resolve_name
 
-from panoplan.errors import SettingsError
 from panoplan.geometry.room import Room
+from panoplan.plugins import choose_part
 from panoplan.walls.evidence import Evidence
 
 Fitter = Callable[[Evidence], Room]
@@ -20,11 +20,11 @@ FITTERS = {
 
 
 def resolve_fitter(fitter: str | Fitter) -> Fitter:
-    """A fitter from its name, from `file.py:function`, or itself."""
+    """A fitter from its name, from `file.py:function`, or itself.
+
+    The second form runs that file, so `fitter` must be the user's own choice, not a model's.
+    """
     if callable(fitter):
         return fitter
-    if fitter in FITTERS:
-        return resolve_name(FITTERS[fitter])
-    raise SettingsError(
-        "unknown_fitter", f"no fitter is called {fitter!r}; choose from {', '.join(FITTERS)}"
-    )
+    found = choose_part("fitter", fitter, FITTERS)
+    return resolve_name(found) if isinstance(found, str) else found

@@ -1,4 +1,4 @@
-"""The projected ceiling line, cut into one run of columns per wall. Lengths are in camera heights."""
+"""The projected ceiling line, cut into a run of columns per wall. Lengths are camera heights."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -49,7 +49,7 @@ class Segment:
         return WallLine(normal, distance, self.start, square=False)
 
     def square_line(self, normal: float) -> tuple[WallLine, float, float]:
-        """The line that the points vote for, with its share of the vote and their mean deviation."""
+        """The line that the points vote for, its share of the vote and their mean deviation."""
         distances = self.points @ plan_points(normal)
         distance, share = vote(distances)
         deviation = float(np.abs(distances - distance).mean())

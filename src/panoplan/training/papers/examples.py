@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -14,7 +15,7 @@ from panoplan.geometry.frame import Array, distance_at
 from panoplan.geometry.room import Room
 from panoplan.plugins import choose_part
 from panoplan.training.papers.augmentations import AUGMENTATIONS, roll_by
-from panoplan.training.recipe import Batch, Reporter
+from panoplan.training.recipe import Batch, Examples, Reporter
 from panoplan.walls.targets import room_evidence
 
 _KEPT_BYTES = 1 << 30
@@ -32,6 +33,11 @@ def column_targets(room: Room, columns: int) -> Batch:
         "ratio": np.full(columns, room.ceiling_z / room.camera_height),
     }
     return {name: torch.tensor(values, dtype=torch.float32) for name, values in targets.items()}
+
+
+class RoomExamples(Examples, Protocol):
+    def room(self, index: int) -> Room:
+        """The truth for an example, before any augmentation."""
 
 
 class PanoramaExamples:
@@ -73,7 +79,6 @@ class PanoramaExamples:
         return len(self._photos)
 
     def room(self, index: int) -> Room:
-        """The truth for example `index` before any augmentation."""
         room = self._photos[index][0].room
         return room.turned(2 * np.pi * self._turn(room) / self.width)
 

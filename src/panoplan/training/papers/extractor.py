@@ -28,7 +28,7 @@ _HEIGHT_REDUCTION = 16
 
 def widen(columns: Tensor, width: int) -> Tensor:
     """Upsample (B, C, W) linearly by a whole factor, across the seam too."""
-    factor = width // columns.shape[-1]
+    factor = width // int(columns.shape[-1])
     if factor == 1:
         return columns
     wider = functional.interpolate(wrap_columns(columns, 1), scale_factor=factor, mode="linear")
@@ -75,8 +75,8 @@ class ColumnExtractor(nn.Module):
             if left or share % -(-rows // _HEIGHT_REDUCTION) or settings.tokens % columns:
                 raise SettingsError(
                     "bad_setting",
-                    f"the backbone's {len(stages)} stages, one of them {rows}×{columns}, can't be "
-                    f"shared out over {settings.tokens} tokens of token_width {settings.token_width}",
+                    f"the backbone's {len(stages)} stages, one of them {rows}×{columns}, can't "
+                    f"make {settings.tokens} tokens of token_width {settings.token_width}",
                 )
             self.compressions.append(HeightCompression(channels, rows, share, settings.tokens))
         self.train()

@@ -26,11 +26,11 @@ def _linear(width: int, *biases: float) -> nn.Linear:
 
 
 class BoundaryHead(nn.Module):
-    """HorizonNet's Yc, Yf and Cw for four columns a token; with `normals`, Ricoh's nx and ny too."""
+    """HorizonNet's Yc, Yf and Cw for four columns a token; with `normals`, Ricoh's nx and ny."""
 
     def __init__(self, settings: PaperSettings, normals: bool) -> None:
         super().__init__()
-        self.columns = settings.width
+        self.columns = settings.tokens * PIXELS_PER_TOKEN
         self.normals = normals
         starts = [-1.0, 0.478, -0.425] + [0.0, 0.0] * normals
         self.linear = _linear(settings.token_width, *starts * PIXELS_PER_TOKEN)

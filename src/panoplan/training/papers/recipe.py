@@ -1,9 +1,9 @@
 """The papers' presets, for the training loop."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -16,7 +16,7 @@ from panoplan.plugins import choose_part
 from panoplan.training.checkpoints import load_weights
 from panoplan.training.onnx_export import export_onnx
 from panoplan.training.papers.augmentations import AUGMENTATIONS
-from panoplan.training.papers.examples import PanoramaExamples
+from panoplan.training.papers.examples import PanoramaExamples, RoomExamples
 from panoplan.training.papers.extractor import BACKBONES, ColumnExtractor
 from panoplan.training.papers.heads import HEADS
 from panoplan.training.papers.losses import LOSSES
@@ -34,6 +34,8 @@ from panoplan.walls.evidence import Evidence
 
 class PaperRecipe(Recipe[PaperSettings]):
     settings_class = PaperSettings
+    backbones: ClassVar[Mapping[str, Any]] = BACKBONES
+    validation: RoomExamples
     architecture_keys = (
         *("width", "backbone", "token_width", "sequence", "head"),
         *("blocks", "attention_heads", "window", "position_bias"),
@@ -42,7 +44,7 @@ class PaperRecipe(Recipe[PaperSettings]):
     def __init__(self, settings: PaperSettings) -> None:
         super().__init__(settings)
         # A misspelt part should be refused before any room is rendered.
-        choose_part("backbone", settings.backbone, BACKBONES)
+        choose_part("backbone", settings.backbone, self.backbones)
         choose_part("sequence", settings.sequence, SEQUENCES)
         choose_part("head", settings.head, HEADS)
         choose_part("loss", settings.loss, LOSSES)
@@ -96,9 +98,9 @@ class PaperRecipe(Recipe[PaperSettings]):
             except FitError:
                 yield 0.0
 
-    def export(self, network: LayoutNetwork, run: Path, budget: str) -> None:
+    def model_spec(self, network: LayoutNetwork, budget: str) -> ModelSpec:
         settings = self.settings
-        spec = ModelSpec(
+        return ModelSpec(
             name=settings.preset + "-small" * (settings.size == "small"),
             width=settings.width,
             height=settings.width // 2,
@@ -107,5 +109,7 @@ class PaperRecipe(Recipe[PaperSettings]):
             parameters=sum(each.numel() for each in network.predicting_parameters()),
             budget=budget,
         )
+
+    def export(self, network: LayoutNetwork, run: Path, budget: str) -> None:
         image = self.validation.example(0, np.random.default_rng(0))["input"][None]
-        export_onnx(network, {"image": image}, run / MODEL_FILE, spec)
+        export_onnx(network, {"image": image}, run / MODEL_FILE, self.model_spec(network, budget))

@@ -1,0 +1,38 @@
+"""The five presets at their small size and the built-in models, side by side."""
+
+from pathlib import Path
+
+from workspace import Workspace
+
+from panoplan.evaluation.report import Report
+from panoplan.inference.models import BUILT_IN
+from panoplan.inference.predictor import Predictor
+
+PRESETS = ("horizonnet", "led2net", "lgtnet", "ricoh", "ibarle")
+
+
+def main() -> None:
+    parser = Workspace.options(__doc__)
+    parser.add_argument("--photos", type=Path, help="labelled photographs to score as well")
+    parser.add_argument("--built-in", nargs="*", default=BUILT_IN, choices=BUILT_IN)
+    given = parser.parse_args()
+    space = Workspace.of(given)
+    models: dict[str, str | Path] = {preset: space.small_preset(preset) for preset in PRESETS}
+    models |= {name: name for name in given.built_in}
+    sets = {"renders": space.test_set()} | ({"photos": given.photos} if given.photos else {})
+    for kind, rooms in sets.items():
+        reports = {}
+        for name, model in models.items():
+            # Named after the weights, so that new ones are scored afresh.
+            weights = Predictor(model, threads=1).model_id
+            reports[name] = space.evaluate(f"{kind}-{weights}", rooms, "--model", model)
+        space.compare(f"presets-{kind}", *(f"{name}={path}" for name, path in reports.items()))
+        print("3D IoU before wall fitting:")
+        for name, path in reports.items():
+            print(
+                f"  {name}: {Report.model_validate_json(path.read_bytes()).fitters['raw'].iou_3d:.1f}"
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+
+from panoplan.errors import DatasetError
+from panoplan.formats.layout_file import write_layout
+from panoplan.formats.record import LayoutRecord
+from panoplan.training.recipe import Reporter
+from panoplan.training.rooms import RoomSettings, choose_rooms
+
+
+def label(folder, room, names):
+    for name in names:
+        write_layout(LayoutRecord(room), folder / f"{name}.json")
+        Image.new("RGB", (8, 4)).save(folder / f"{name}.jpg")
+
+
+def split(folder, **settings):
+    notes, reporter = [], Reporter()
+    reporter.note = notes.append
+    found = choose_rooms(folder, RoomSettings(**settings), folder / "run", reporter)
+    return *({each.name for each in side} for side in (found.train, found.validation)), notes
+
+
+def test_official_splits_are_kept_and_the_test_split_is_never_read(tmp_path, l_room):
+    for part, names in {"train": "ab", "val": "c", "test": "d"}.items():
+        label(tmp_path / part, l_room, names)
+    assert split(tmp_path)[:2] == ({"train/a", "train/b"}, {"val/c"})
+
+
+def test_a_test_split_alone_is_not_trained_on(tmp_path, l_room):
+    label(tmp_path / "test", l_room, "ab")
+    with pytest.raises(DatasetError, match="no train split"):
+        split(tmp_path)
+
+
+def test_a_tenth_is_held_out_whatever_the_seed(tmp_path, l_room):
+    label(tmp_path, l_room, range(20))
+    train, validation, _ = split(tmp_path)
+    assert (len(train), len(validation), train & validation) == (18, 2, set())
+    assert split(tmp_path, seed=7)[1] == validation
+
+
+def test_unusable_labels_are_named_and_counted(tmp_path, l_room):
+    label(tmp_path, l_room, ["a", "b", "bare"])
+    label(tmp_path, replace(l_room, floor_polygon=l_room.floor_polygon + 9), ["outside"])
+    (tmp_path / "bare.jpg").unlink()
+    (tmp_path / "cut.json").write_text("{")
+    train, validation, notes = split(tmp_path)
+    assert train | validation == {"a", "b"}
+    assert [note.split(":")[0] for note in notes[:3]] == [
+        "skipped cut",
+        "skipped bare",
+        "skipped outside",
+    ]
+    assert notes[3].startswith("3 labels skipped")
