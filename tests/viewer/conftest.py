@@ -130,7 +130,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens an address in a small window. A script error, or a request elsewhere, fails the test."""
+    """Opens a small window. A script error, or a request to anywhere else, fails the test."""
     faults = []
     context = browser.new_context(viewport={"width": 1024, "height": 640})
 

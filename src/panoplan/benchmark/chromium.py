@@ -1,4 +1,4 @@
-"""Drives the editor in Chromium through Playwright, for the benchmark and the tests. Users need neither."""
+"""Drives the editor in Chromium, for the benchmark and the tests."""
 
 import os
 import shutil

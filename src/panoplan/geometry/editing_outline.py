@@ -63,7 +63,7 @@ def _square(vector: Array, main: float, tolerance: float = SNAP_ANGLE) -> Array 
 
 
 def _main_axis(room: Room) -> float:
-    """As `room.direction`, but exactly along a wall, which a slightly slanted one can't pull off."""
+    """As `room.direction`, but exactly along a wall: a slightly slanted one can't pull it off."""
     longitudes = plan_longitude(edge_vectors(room.floor_polygon))
     skews = wrap_angle(longitudes - room.direction, np.pi / 2)
     return float(longitudes[np.abs(skews).argmin()])

@@ -83,8 +83,9 @@ def edit(workspace: Workspace, document: Document, units: str, asked: EditReques
     with document.lock:
         before = document.require(asked.revision if asked.edit.needs_revision else None)
         after = asked.edit.apply(before, units)
+        replaces = document.revision
         document.commit(after)
-        described = room(workspace, document, units)
+        described = room(workspace, document, units) | {"replaces": replaces}
     lost = len(before.room.openings) - len(after.room.openings)
     rescaled = not np.isclose(before.room.camera_height, after.room.camera_height)
     if lost > 0 and asked.edit.op != "remove_opening":
@@ -106,14 +107,14 @@ def undo(workspace: Workspace, document: Document, units: str, asked: Change) ->
     with document.lock:
         document.require(asked.revision)
         document.undo()
-        return room(workspace, document, units)
+        return room(workspace, document, units) | {"replaces": asked.revision}
 
 
 def redo(workspace: Workspace, document: Document, units: str, asked: Change) -> Json:
     with document.lock:
         document.require(asked.revision)
         document.redo()
-        return room(workspace, document, units)
+        return room(workspace, document, units) | {"replaces": asked.revision}
 
 
 def share_scale(workspace: Workspace, document: Document, units: str, asked: Change) -> Json:

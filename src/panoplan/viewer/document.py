@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 
-from panoplan.errors import LayoutError, PanoplanError
+from panoplan.errors import ExportError, LayoutError, PanoplanError
 from panoplan.formats.layout_file import read_layout, write_layout
 from panoplan.formats.record import LayoutRecord
 from panoplan.viewer.finding import Place
@@ -88,7 +88,11 @@ class Document:
     def _save(self, record: LayoutRecord) -> LayoutRecord:
         """Returns the record that this one replaces. If the write fails, nothing changes."""
         before = self.require(self.revision)
-        write_layout(record, self.place.layout)
+        try:
+            write_layout(record, self.place.layout)
+        except ExportError as error:
+            advice = f"{error.message}. To save elsewhere, start panoplan view with -o FOLDER"
+            raise ExportError(error.code, advice, error.source) from error
         self._file_state = self._stat()
         self.show(record)
         return before

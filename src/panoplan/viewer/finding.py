@@ -52,6 +52,8 @@ def find_rooms(paths: Sequence[Path], out: Path | None = None) -> Opened:
     opened = Opened(drop_folder, folders=[path for path in paths if path.is_dir()])
 
     layouts = [Place(path.stem, path) for path in paths if _is_json(path) and not path.is_dir()]
+    if len(layouts) == len(paths) == 1:
+        read_layout(paths[0])  # With nothing else to show, a bad file is refused at once.
     by_home: dict[Path, list[Path]] = {}
     for path in paths:
         if path.is_dir() or not _is_json(path):

@@ -5,7 +5,7 @@ import { change, checkAndGoOn, edit, settled } from "./editing.js";
 import { toast } from "./notices.js";
 import { enlarge, lookAround, resetViews, views } from "./panes.js";
 import { toggleList } from "./room-list.js";
-import { openRoom, step } from "./rooms.js";
+import { openRoom, predictAll, step } from "./rooms.js";
 import { state, update } from "./store.js";
 import { chooseTool, finishTrace, removeSelected } from "./tools.js";
 
@@ -29,10 +29,18 @@ async function useUnits(units) {
   if (state.roomId) await openRoom(state.roomId);
 }
 
-async function forFolder(action, busy) {
-  update({ busy });
-  await change(action).finally(() => update({ busy: null }));
+async function forFolder(action, prepare = () => {}) {
+  const { room } = state;
+  update({ busy: "Rescaling the folder…" });
+  try {
+    await prepare();
+    await change(action, {}, room);
+  } finally {
+    update({ busy: null });
+  }
 }
+
+const seeEveryRoom = () => predictAll((left) => update({ busy: `Looking at every room: ${left} to go…` }));
 
 const tool = (name, key, help) => ({ keys: [key], help, run: () => chooseTool(name) });
 
@@ -74,8 +82,8 @@ const COMMANDS = {
   pick: { always: true, run: () => byId("picker").click() },
   metric: { always: true, run: () => useUnits("metric") },
   imperial: { always: true, run: () => useUnits("imperial") },
-  "share-scale": { run: () => forFolder("share-scale", "Rescaling the folder…") },
-  "pool-scale": { run: () => forFolder("pool-scale", "Looking at every room of the folder…") },
+  "share-scale": { run: () => forFolder("share-scale") },
+  "pool-scale": { run: () => forFolder("pool-scale", seeEveryRoom) },
 };
 
 async function run(command, event) {

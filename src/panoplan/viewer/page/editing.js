@@ -22,10 +22,9 @@ function latest(revision) {
 /** Resolves with the changed room once it is saved, or rejects with the server's Refusal. */
 export function change(action, body = {}, { id, revision } = state.room) {
   async function send() {
-    const base = latest(revision);
     try {
-      const room = await post(`rooms/${id}/${action}`, { ...body, revision: base });
-      if (room.revision !== base) successors.set(base, room.revision);
+      const room = await post(`rooms/${id}/${action}`, { ...body, revision: latest(revision) });
+      if (room.replaces && room.replaces !== room.revision) successors.set(room.replaces, room.revision);
       showRoom(room);
       if (room.notice) toast(room.notice);
       return room;
@@ -97,5 +96,6 @@ export class Preview {
 }
 
 addEventListener("beforeunload", (event) => {
+  document.activeElement.closest("#name")?.blur(); // Sends a name that is still being typed.
   if (unanswered) event.preventDefault();
 });

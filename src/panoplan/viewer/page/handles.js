@@ -102,8 +102,18 @@ export function planHandles(view) {
   ];
 }
 
+export function roomHandles(view) {
+  const { walls, openings, floor_z, ceiling_z } = view.scene;
+  const { part, index } = state.selection ?? {};
+  const { start, end } = (part === "wall" && walls[index]) || {};
+  const wall = start && [[...start, floor_z], [...end, floor_z], [...end, ceiling_z], [...start, ceiling_z]];
+  const frame = wall ?? (part === "opening" && openings[index]?.corners);
+  const d = frame && pathData(frame.map((point) => view.toScreen(point)), true);
+  return [svg("path", { class: "chosen", d }), ...marks(view)];
+}
+
 /** The measuring tape or the outline being traced, and the pointer of a drag. */
-export function marks(view) {
+function marks(view) {
   const { points = [], label = null } = state.marks ?? {};
   const lines = points.slice(1).map((to, index) => view.line(points[index], to));
   const spots = points.map((point) => view.toScreen(point)).filter(Boolean);

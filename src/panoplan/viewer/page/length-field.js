@@ -21,7 +21,8 @@ export class LengthField {
       this.#typedIn ??= state.room;
       this.#complain(null);
     });
-    this.input.addEventListener("blur", () => this.problem.hidden && this.send());
+    // Going to another window, perhaps to look the number up, does not send half of it.
+    this.input.addEventListener("blur", () => this.problem.hidden && document.hasFocus() && this.send());
     this.input.addEventListener("keydown", (event) => {
       if (event.key === "Escape") this.reset();
       if (event.key === "Enter" || event.key === "Escape") {

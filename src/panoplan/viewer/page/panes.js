@@ -4,7 +4,7 @@ import { byId } from "../web/dom.js";
 import { PlanView } from "../web/plan-view.js";
 import { RoomView } from "../web/room-view.js";
 import { request } from "./api.js";
-import { marks, photoHandles, planHandles } from "./handles.js";
+import { photoHandles, planHandles, roomHandles } from "./handles.js";
 import { PhotoView } from "./photo-view.js";
 import { state, watch } from "./store.js";
 import { useTools } from "./tools.js";
@@ -18,7 +18,7 @@ export const views = { photo, plan, room };
 
 photo.decorate = () => photoHandles(photo);
 plan.decorate = () => planHandles(plan);
-room.decorate = () => marks(room);
+room.decorate = () => roomHandles(room);
 for (const view of Object.values(views)) useTools(view, view !== room);
 
 let wanted = { key: null, width: 0 };

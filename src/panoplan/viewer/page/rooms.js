@@ -7,7 +7,6 @@ import { state, update } from "./store.js";
 const POLL_MILLISECONDS = 1000;
 
 let listedAt = 0;
-let followLeastConfident = false;
 // An edit clears a room's confidence, but must not move it in the list under the person's hands.
 const firstConfidence = new Map();
 
@@ -36,20 +35,14 @@ function ordered(rooms, byConfidence) {
 export async function sortRooms(byConfidence) {
   update({ byConfidence, order: ordered(state.rooms, byConfidence) });
   if (!byConfidence) return;
-  followLeastConfident = true;
-  await post("predict-all");
-  await goToLeastConfident();
-}
-
-/** Once, when the last room has been predicted, unless the person has begun elsewhere by then. */
-async function goToLeastConfident() {
-  const rooms = state.order.map((id) => state.rooms.get(id));
-  if (!followLeastConfident || !state.byConfidence || rooms.some(isWaiting)) return;
-  await openRoom((rooms.find(isUnchecked) ?? rooms[0]).id);
+  const { room } = state;
+  await predictAll();
+  const first = state.order.find((id) => isUnchecked(state.rooms.get(id)));
+  // Unless the person has meanwhile begun elsewhere.
+  if (first && state.byConfidence && state.room === room && !state.drag) await openRoom(first);
 }
 
 export async function openRoom(id) {
-  followLeastConfident = false;
   if (id !== state.roomId) {
     history.replaceState(null, "", `#${id}`);
     const blank = { room: null, scene: null, selection: null, marks: null, tool: "select" };
@@ -57,7 +50,26 @@ export async function openRoom(id) {
   }
   const place = state.order.indexOf(id);
   const ahead = state.order.slice(place + 1, place + 3).join(",");
-  showRoom(await get(`rooms/${id}`, { ahead }));
+  const room = await get(`rooms/${id}`, { ahead }).catch((error) => ({ id, error }));
+  if (!room.foreign) return showRoom(room);
+  // A JSON file that turned out to be no layout.
+  const rooms = new Map([...state.rooms].filter(([other]) => other !== id));
+  update({ rooms, order: ordered(rooms, state.byConfidence) });
+  if (id !== state.roomId) return;
+  if (rooms.size) await openRoom(state.order[place] ?? state.order.at(-1));
+  else update({ roomId: null });
+}
+
+/** Resolves once every room has been read or predicted. `report` is told how many are left. */
+export async function predictAll(report = () => {}) {
+  await post("predict-all");
+  for (;;) {
+    await refreshList();
+    const left = [...state.rooms.values()].filter(isWaiting).length;
+    if (!left) return;
+    report(left);
+    await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS / 2));
+  }
 }
 
 /** Takes the server's word on a room, unless the person has moved on to another. */
@@ -66,7 +78,6 @@ export function showRoom(room) {
   const [before, after] = [state.room?.scene, room.scene];
   const sameParts = ["walls", "openings"].every((it) => before?.[it].length === after?.[it].length);
   const moved = room.revision !== state.room?.revision;
-  followLeastConfident &&= !moved;
   update({
     room,
     scene: after,
@@ -88,7 +99,7 @@ export async function openNextUnchecked() {
   const waiting = state.byConfidence ? state.order.filter((id) => id !== state.roomId) : others;
   const next = waiting.find((id) => isUnchecked(state.rooms.get(id)));
   if (next) await openRoom(next);
-  else if (others.length) toast("Every room is checked.");
+  else toast("No room is left to check.");
 }
 
 /** Follows changes made in the background, in another tab or by another program. */
@@ -96,7 +107,6 @@ export function keepInStep(isEditing) {
   async function catchUp() {
     if (document.hidden) return;
     await refreshList();
-    if (!isEditing()) await goToLeastConfident();
     const listed = state.rooms.get(state.roomId);
     const behind = state.room && listed && listed.revision !== state.room.revision;
     if (!behind || isEditing()) return;
