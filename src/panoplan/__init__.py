@@ -1,5 +1,6 @@
 """One 360° photo of a room to a measured floor plan and a 3D model."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from panoplan.inference.batch import predict_batch
     from panoplan.inference.layout import Layout
     from panoplan.inference.predictor import Predictor, predict
+
+# ONNX Runtime reports its use over the network unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "DatasetError",

@@ -1,6 +1,7 @@
 """The `panoplan` command."""
 
 import sys
+import warnings
 
 import typer
 
@@ -26,6 +27,8 @@ for command in (predict, view, export, evaluate, compare, convert, synth, train,
 
 
 def main() -> None:
+    # Pillow remarks on damaged EXIF, which no result depends on.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
     try:
         app()
     except PanoplanError as error:

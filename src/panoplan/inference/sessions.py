@@ -11,6 +11,7 @@ PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 
 def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     """A silent session, on CUDA where the installed runtime offers it."""
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
