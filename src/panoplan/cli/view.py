@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from panoplan.cli.photo_options import Coverage, Model, Units
+
 if TYPE_CHECKING:
     from panoplan.inference.predictor import Predictor
 
@@ -24,15 +26,9 @@ def view(
             "its photo.",
         ),
     ] = None,
-    model: Annotated[str | None, typer.Option(help="A built-in name or a training run.")] = None,
-    units: Annotated[str, typer.Option(help="metric or imperial.")] = "metric",
-    coverage: Annotated[
-        str | None,
-        typer.Option(
-            help="What an untagged photo that is not 2:1 covers: 360x120, or its top and bottom "
-            "latitude as 70,-50."
-        ),
-    ] = None,
+    model: Model = None,
+    units: Units = "metric",
+    coverage: Coverage = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:

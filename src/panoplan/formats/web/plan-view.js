@@ -97,7 +97,14 @@ export class PlanView extends View {
   #figure({ role, closed, runs }, { fill, stroke, width, dash }) {
     return svg("path", {
       "data-role": role,
-      d: runs.map((run) => pathData(run.map((point) => this.#place(point)), closed)).join(""),
+      d: runs
+        .map((run) =>
+          pathData(
+            run.map((point) => this.#place(point)),
+            closed,
+          ),
+        )
+        .join(""),
       fill: fill ?? "none",
       "fill-rule": "evenodd",
       stroke,

@@ -5,7 +5,9 @@ import { Painter } from "./painter.js";
 import { clamp, combine, dot, facing } from "./vectors.js";
 import { View } from "./view.js";
 
-const FOCAL = 2.2; // In halves of the view's shorter side.
+const FOCAL = 3; // In halves of the view's shorter side.
+const FILL = 0.92;
+const [FIRST_TURN, FIRST_TILT] = [0.6, -0.72];
 
 const VERTEX = `
 in vec3 position;
@@ -30,7 +32,7 @@ out vec4 colour;
 
 void main() {
   vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
-  vec3 plain = paint * (0.9 + 0.1 * dot(normal, vec3(0.5, 0.7, 0.5)));
+  vec3 plain = paint * (0.99 + 0.09 * dot(normal, vec3(0.5, 0.7, 0.5)));
   // What a wall hides from the camera is not in the photo.
   float reach = texture(table, vec2(0.5 + atan(place.x, place.y) / (2.0 * PI), 0.5)).r;
   float seen = step(length(place.xy), reach * 1.02);
@@ -54,8 +56,8 @@ export class RoomView extends View {
 
   /** Looks in from above one corner. */
   reset() {
-    this.#longitude = (this.scene?.direction ?? 0) + 0.6;
-    this.#latitude = -0.72;
+    this.#longitude = (this.scene?.direction ?? 0) + FIRST_TURN;
+    this.#latitude = FIRST_TILT;
     this.#zoom = 1;
     this.redraw();
   }
@@ -99,7 +101,7 @@ export class RoomView extends View {
     painter.setAxes(axes);
     gl.uniform3fv(painter.uniform("eye"), eye);
     gl.uniform2f(painter.uniform("focal"), (2 * pixels) / this.width, (2 * pixels) / this.height);
-    gl.uniform1f(painter.uniform("near"), scene.radius / 100);
+    gl.uniform1f(painter.uniform("near"), this.#fittingDistance() / 300);
     gl.uniform1f(painter.uniform("photoShare"), painter.hasPhoto ? 1 : 0);
     painter.setTable(scene.reach);
     painter.setPositions(scene.surfaces.flatMap((surface) => surface.triangles));
@@ -111,12 +113,31 @@ export class RoomView extends View {
     }
   }
 
+  get #pixels() {
+    return (FOCAL * Math.min(this.width, this.height)) / 2;
+  }
+
+  /** How far back the eye must be for the whole room to show, as it first appears. */
+  #fittingDistance() {
+    const { right, up, ahead } = facing(this.scene.direction + FIRST_TURN, FIRST_TILT);
+    const needs = this.scene.extremes.map((corner) => {
+      const offset = combine([1, corner], [-1, this.scene.centre]);
+      const spread = Math.max(
+        Math.abs(dot(offset, right)) / this.width,
+        Math.abs(dot(offset, up)) / this.height,
+      );
+      return (2 * spread * this.#pixels) / FILL - dot(offset, ahead);
+    });
+    return Math.max(...needs);
+  }
+
   #camera() {
     const axes = facing(this.#longitude, this.#latitude);
-    const back = (this.scene.radius * FOCAL * 0.98) / this.#zoom;
-    const eye = combine([1, this.scene.centre], [-back, axes.ahead]);
+    const eye = combine(
+      [1, this.scene.centre],
+      [-this.#fittingDistance() / this.#zoom, axes.ahead],
+    );
     // The view widens as the eye moves in, as it must for a look around inside.
-    const focal = Math.max(FOCAL / Math.max(this.#zoom, 1) ** 0.3, 1.1);
-    return { axes, eye, pixels: (focal * Math.min(this.width, this.height)) / 2 };
+    return { axes, eye, pixels: this.#pixels * clamp(this.#zoom ** -0.3, 0.4, 1) };
   }
 }

@@ -21,7 +21,7 @@ _REACH_COLUMNS = 1024
 
 def rounded(numbers: ArrayLike) -> Any:
     """As nested lists, to a tenth of a millimetre."""
-    return np.round(numbers, 4).tolist()
+    return np.asarray(numbers).round(4).tolist()
 
 
 def room_scene(
@@ -36,7 +36,7 @@ def room_scene(
         "levelling": np.asarray(record.frame.levelling).tolist(),
         "direction": room.direction,
         "centre": rounded(centre),
-        "radius": float(np.linalg.norm(corners - centre, axis=1).max()),
+        "extremes": rounded(corners),
         "reach": _reach(room),
         "surfaces": [
             {

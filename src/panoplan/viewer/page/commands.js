@@ -40,7 +40,8 @@ async function forFolder(action, prepare = () => {}) {
   }
 }
 
-const seeEveryRoom = () => predictAll((left) => update({ busy: `Looking at every room: ${left} to go…` }));
+const seeEveryRoom = () =>
+  predictAll((left) => update({ busy: `Looking at every room: ${left} to go…` }));
 
 const tool = (name, key, help) => ({ keys: [key], help, run: () => chooseTool(name) });
 
@@ -53,22 +54,47 @@ const COMMANDS = {
   passage: tool("passage", "P", "Add a passage"),
   measure: tool("measure", "M", "Measure between two points"),
   trace: tool("trace", "T", "Trace the room anew"),
-  snap: { keys: ["S"], help: "Snap to right angles (or hold Alt)", run: () => update({ snap: !state.snap }) },
-  "square-up": { keys: ["Q"], help: "Make nearly square walls square", run: () => edit({ op: "square_up" }) },
-  "turn-left": { keys: ["["], help: "Turn the walls to the left", run: () => edit({ op: "turn", degrees: -TURN_DEGREES }) },
-  "turn-right": { keys: ["]"], help: "Turn the walls to the right", run: () => edit({ op: "turn", degrees: TURN_DEGREES }) },
+  snap: {
+    keys: ["S"],
+    help: "Snap to right angles (or hold Alt)",
+    run: () => update({ snap: !state.snap }),
+  },
+  "square-up": {
+    keys: ["Q"],
+    help: "Make nearly square walls square",
+    run: () => edit({ op: "square_up" }),
+  },
+  "turn-left": {
+    keys: ["["],
+    help: "Turn the walls to the left",
+    run: () => edit({ op: "turn", degrees: -TURN_DEGREES }),
+  },
+  "turn-right": {
+    keys: ["]"],
+    help: "Turn the walls to the right",
+    run: () => edit({ op: "turn", degrees: TURN_DEGREES }),
+  },
   "toggle-open": { keys: ["O"], help: "No wall on the selected edge", run: toggleOpen },
   remove: { keys: ["Delete", "Backspace"], help: "Remove what is selected", run: removeSelected },
   cancel: { keys: ["Escape"], help: "Cancel", run: cancel },
   undo: { keys: ["Ctrl+Z"], help: "Undo", run: () => change("undo") },
   redo: { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], help: "Redo", run: () => change("redo") },
-  checked: { keys: ["K"], help: "Checked, or not", run: () => edit({ op: "set_checked", checked: !state.room.checked }) },
+  checked: {
+    keys: ["K"],
+    help: "Checked, or not",
+    run: () => edit({ op: "set_checked", checked: !state.room.checked }),
+  },
   accept: {
     keys: ["Enter"],
     help: "Mark checked and go on",
     run: (event) => (state.tool === "trace" ? finishTrace(event) : checkAndGoOn()),
   },
-  previous: { keys: ["ArrowLeft", "PageUp"], help: "Previous room", always: true, run: () => step(-1) },
+  previous: {
+    keys: ["ArrowLeft", "PageUp"],
+    help: "Previous room",
+    always: true,
+    run: () => step(-1),
+  },
   next: { keys: ["ArrowRight", "PageDown"], help: "Next room", always: true, run: () => step(1) },
   name: { keys: ["N"], help: "Name the room", run: () => byId("name").select() },
   export: { keys: ["E"], help: "Export", run: () => byId("export-menu").togglePopover() },
@@ -77,7 +103,12 @@ const COMMANDS = {
   "only-plan": { keys: ["2"], help: "Enlarge the plan", run: () => enlarge("plan") },
   "only-room": { keys: ["3"], help: "Enlarge the 3D room", run: () => enlarge("room") },
   fit: { keys: ["0"], help: "Reset the views", run: resetViews },
-  help: { keys: ["?"], help: "Keyboard shortcuts", always: true, run: () => byId("help").togglePopover() },
+  help: {
+    keys: ["?"],
+    help: "Keyboard shortcuts",
+    always: true,
+    run: () => byId("help").togglePopover(),
+  },
   list: { always: true, run: toggleList },
   pick: { always: true, run: () => byId("picker").click() },
   metric: { always: true, run: () => useUnits("metric") },

@@ -9,12 +9,17 @@ import { state, update, watch } from "./store.js";
 async function send(file) {
   const limit = state.setup.max_upload_bytes;
   if (file.size > limit) {
-    throw new Error(`${file.name} is over ${limit / 1e6} MB. Open it by its path: panoplan view FILE`);
+    throw new Error(
+      `${file.name} is over ${limit / 1e6} MB. Open it by its path: panoplan view FILE`,
+    );
   }
   // A folder arrives as a file that can't be read.
-  await file.slice(0, 1).arrayBuffer().catch(() => {
-    throw new Error(`${file.name} can't be read. For a folder, drop the photos that are in it.`);
-  });
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Error(`${file.name} can't be read. For a folder, drop the photos that are in it.`);
+    });
   return (await request("rooms", { name: file.name }, { method: "POST", body: file })).json();
 }
 
@@ -56,5 +61,6 @@ addEventListener("drop", (event) => {
 });
 
 watch(["setup"], () => {
-  for (const place of document.querySelectorAll(".drop-folder")) place.textContent = state.setup.drop_folder;
+  for (const place of document.querySelectorAll(".drop-folder"))
+    place.textContent = state.setup.drop_folder;
 });

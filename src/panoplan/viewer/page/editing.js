@@ -24,7 +24,8 @@ export function change(action, body = {}, { id, revision } = state.room) {
   async function send() {
     try {
       const room = await post(`rooms/${id}/${action}`, { ...body, revision: latest(revision) });
-      if (room.replaces && room.replaces !== room.revision) successors.set(room.replaces, room.revision);
+      if (room.replaces && room.replaces !== room.revision)
+        successors.set(room.replaces, room.revision);
       showRoom(room);
       if (room.notice) toast(room.notice);
       return room;

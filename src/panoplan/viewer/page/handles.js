@@ -63,7 +63,8 @@ export function photoHandles(view) {
   const holes = openings.flatMap(({ kind, corners: frame }, index) => {
     const sides = frame.map((from, side) => view.line(from, frame[(side + 1) % 4]));
     const whole = sides.flat();
-    const pane = !whole.includes(null) && svg("path", { class: "glass", d: shape(view, whole, true) });
+    const pane =
+      !whole.includes(null) && svg("path", { class: "glass", d: shape(view, whole, true) });
     return [
       grip("opening", index, null, kind, pane),
       ...sides.map((points, side) =>
@@ -73,7 +74,9 @@ export function photoHandles(view) {
   });
   const lengths = walls.flatMap(({ label_at, length }, index) => {
     const at = label_at && view.toScreen(label_at);
-    return at ? grip("length", index, null, `chip${selected("wall", index)}`, ...chip(at, length)) : [];
+    return at
+      ? grip("length", index, null, `chip${selected("wall", index)}`, ...chip(at, length))
+      : [];
   });
   const knobs = corners.flatMap(({ at, visible }, index) =>
     levels.flatMap(([side, z]) => {
@@ -106,9 +109,19 @@ export function roomHandles(view) {
   const { walls, openings, floor_z, ceiling_z } = view.scene;
   const { part, index } = state.selection ?? {};
   const { start, end } = (part === "wall" && walls[index]) || {};
-  const wall = start && [[...start, floor_z], [...end, floor_z], [...end, ceiling_z], [...start, ceiling_z]];
+  const wall = start && [
+    [...start, floor_z],
+    [...end, floor_z],
+    [...end, ceiling_z],
+    [...start, ceiling_z],
+  ];
   const frame = wall ?? (part === "opening" && openings[index]?.corners);
-  const d = frame && pathData(frame.map((point) => view.toScreen(point)), true);
+  const d =
+    frame &&
+    pathData(
+      frame.map((point) => view.toScreen(point)),
+      true,
+    );
   return [svg("path", { class: "chosen", d }), ...marks(view)];
 }
 
@@ -117,7 +130,8 @@ function marks(view) {
   const { points = [], label = null } = state.marks ?? {};
   const lines = points.slice(1).map((to, index) => view.line(points[index], to));
   const spots = points.map((point) => view.toScreen(point)).filter(Boolean);
-  const middle = label && view.toScreen(points[0].map((value, axis) => (value + points[1][axis]) / 2));
+  const middle =
+    label && view.toScreen(points[0].map((value, axis) => (value + points[1][axis]) / 2));
   const { drag } = state;
   return [
     svg(

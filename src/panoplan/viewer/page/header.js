@@ -18,7 +18,8 @@ function showRoom() {
   document.body.classList.toggle("empty", !order.length);
   document.body.classList.toggle("many", order.length > 1);
   byId("position").textContent = `${place + 1} of ${order.length}`;
-  for (const control of document.querySelectorAll("[data-needs-room]")) control.disabled = !room?.scene;
+  for (const control of document.querySelectorAll("[data-needs-room]"))
+    control.disabled = !room?.scene;
   byId("previous").disabled = place <= 0;
   byId("next").disabled = place >= order.length - 1;
   byId("undo").disabled = !room?.can_undo;
@@ -49,7 +50,8 @@ watch(["units", "setup"], () => {
 function sendName() {
   const room = naming;
   naming = null;
-  if (room) edit({ op: "rename", name: name.value }, room).catch((it) => toast(it.message, "error"));
+  if (room)
+    edit({ op: "rename", name: name.value }, room).catch((it) => toast(it.message, "error"));
 }
 
 name.addEventListener("input", () => (naming ??= state.room));

@@ -13,13 +13,15 @@ const FOR_TOOL = {
   window: opening("window"),
   passage: opening("passage"),
   measure: "Click two points on the floor, the walls or the ceiling, in any view.",
-  trace: "Click each corner in turn, on the floor or the ceiling. Enter finishes, Backspace takes one back.",
+  trace:
+    "Click each corner in turn, on the floor or the ceiling. Enter finishes, Backspace takes one back.",
 };
 
 const FOR_PART = {
   corner: "Drag the corner. Hold Alt to move it alone, off the square. Delete removes it.",
   wall: "Drag to move the wall. Double-click to split it. Delete removes it.",
-  "wall floor": "Drag to move the wall. With Shift, the whole floor moves and the ceiling lines stay.",
+  "wall floor":
+    "Drag to move the wall. With Shift, the whole floor moves and the ceiling lines stay.",
   "wall ceiling": "Drag to raise or lower the ceiling. With Shift, the wall moves instead.",
   opening: "Drag the middle to slide it, or a side to resize it. Delete removes it.",
   length: "Click to type this wall's true length.",

@@ -7,10 +7,15 @@ import { state, update, watch } from "./store.js";
 
 const MOST_LISTED_WALLS = 48;
 
-const typed = (op, more = {}) => (text, room) => edit({ op, text, ...more }, room);
+const typed =
+  (op, more = {}) =>
+  (text, room) =>
+    edit({ op, text, ...more }, room);
 const heights = {
   room_height: new LengthField("Room height", typed("type_room_height"), { id: "room-height" }),
-  camera_height: new LengthField("Camera height", typed("type_camera_height"), { id: "camera-height" }),
+  camera_height: new LengthField("Camera height", typed("type_camera_height"), {
+    id: "camera-height",
+  }),
 };
 byId("heights").append(...Object.values(heights).map((field) => field.element));
 let wallFields = [];
@@ -29,7 +34,9 @@ function showFigures({ figures: [area, ...others], cautions }) {
   byId("figures").replaceChildren(
     ...rows.map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value))),
   );
-  byId("cautions").replaceChildren(...cautions.map((text) => html("p", { class: "caution" }, text)));
+  byId("cautions").replaceChildren(
+    ...cautions.map((text) => html("p", { class: "caution" }, text)),
+  );
 }
 
 function showScale(scene) {
@@ -54,13 +61,21 @@ function showWalls({ walls }) {
     const field = wallFields[index];
     const note = measured ? "measured" : status.replace(/^seen(, )?/, "");
     const classes = `badge${measured ? " good" : doubtful ? " doubtful" : ""}`;
-    field.caption.replaceChildren(`Wall ${index + 1} `, note && html("span", { class: classes }, note));
-    field.element.classList.toggle("selected", state.selection?.part === "wall" && state.selection.index === index);
+    field.caption.replaceChildren(
+      `Wall ${index + 1} `,
+      note && html("span", { class: classes }, note),
+    );
+    field.element.classList.toggle(
+      "selected",
+      state.selection?.part === "wall" && state.selection.index === index,
+    );
     field.show(length);
   });
 }
 
-watch(["roomId"], () => [...Object.values(heights), ...wallFields].forEach((field) => field.reset()));
+watch(["roomId"], () =>
+  [...Object.values(heights), ...wallFields].forEach((field) => field.reset()),
+);
 watch(["scene", "selection"], () => {
   byId("inspector").classList.toggle("blank", !state.scene);
   if (state.scene) [showFigures, showScale, showWalls].forEach((show) => show(state.scene));

@@ -12,17 +12,30 @@ export class LengthField {
   /** `submit(text, room)` sends the edit. */
   constructor(label, submit, attributes = {}) {
     this.submit = submit;
-    this.input = html("input", { type: "text", spellcheck: "false", autocomplete: "off", ...attributes });
+    this.input = html("input", {
+      type: "text",
+      spellcheck: "false",
+      autocomplete: "off",
+      ...attributes,
+    });
     this.problem = html("p", { class: "problem", role: "alert", hidden: true });
     this.caption = html("span", {}, label);
-    this.element = html("div", { class: "field" }, html("label", {}, this.caption, this.input), this.problem);
+    this.element = html(
+      "div",
+      { class: "field" },
+      html("label", {}, this.caption, this.input),
+      this.problem,
+    );
     this.input.addEventListener("focus", () => this.input.select());
     this.input.addEventListener("input", () => {
       this.#typedIn ??= state.room;
       this.#complain(null);
     });
     // Going to another window, perhaps to look the number up, does not send half of it.
-    this.input.addEventListener("blur", () => this.problem.hidden && document.hasFocus() && this.send());
+    this.input.addEventListener(
+      "blur",
+      () => this.problem.hidden && document.hasFocus() && this.send(),
+    );
     this.input.addEventListener("keydown", (event) => {
       if (event.key === "Escape") this.reset();
       if (event.key === "Enter" || event.key === "Escape") {

@@ -35,7 +35,9 @@ export function askWallLength(wall, event) {
     : "The scale is already measured, so the wall changes.";
   field.show(length);
   field.input.addEventListener("blur", () =>
-    setTimeout(() => popup.contains(field.input) && !popup.contains(document.activeElement) && close()),
+    setTimeout(
+      () => popup.contains(field.input) && !popup.contains(document.activeElement) && close(),
+    ),
   );
   popup.replaceChildren(
     field.element,

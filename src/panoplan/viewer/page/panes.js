@@ -45,7 +45,9 @@ async function loadPhoto(width) {
     if (wanted === asked && !same) showPicture(null, refusal.message);
   }
   // Tests and the benchmark wait for this.
-  requestAnimationFrame(() => wanted === asked && state.scene && (document.body.dataset.drawn = id));
+  requestAnimationFrame(
+    () => wanted === asked && state.scene && (document.body.dataset.drawn = id),
+  );
 }
 
 export function lookAround(around = !photo.around) {
@@ -67,7 +69,8 @@ export function resetViews() {
 
 watch(["scene"], () => {
   const isNew = !room.scene;
-  for (const view of Object.values(views)) view.setScene(state.scene, state.scene !== state.room?.scene);
+  for (const view of Object.values(views))
+    view.setScene(state.scene, state.scene !== state.room?.scene);
   if (isNew) resetViews();
 });
 watch(["room"], () => loadPhoto(photo.around ? SHARP_WIDTH : FIRST_WIDTH));

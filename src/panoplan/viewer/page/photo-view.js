@@ -128,7 +128,10 @@ export class PhotoView extends View {
     if (this.around) return [points];
     const period = TURN * this.#scale;
     let last = points[0][0];
-    const joined = points.map(([x, y]) => [(last = x + period * Math.round((last - x) / period)), y]);
+    const joined = points.map(([x, y]) => [
+      (last = x + period * Math.round((last - x) / period)),
+      y,
+    ]);
     return [-period, 0, period]
       .map((shift) => joined.map(([x, y]) => [x + shift, y]))
       .filter((copy) => copy.some(([x]) => x > -20 && x < this.width + 20));

@@ -25,7 +25,12 @@ function row(id) {
   const mark = { class: room.checked ? "tick done" : "tick", role: "img" };
   return html(
     "button",
-    { class: "room-row", "data-room": id, "aria-current": id === state.roomId && "true", title: room.file },
+    {
+      class: "room-row",
+      "data-room": id,
+      "aria-current": id === state.roomId && "true",
+      title: room.file,
+    },
     html("span", { ...mark, "aria-label": room.checked ? "Checked" : "Not checked" }),
     html("span", { class: "title" }, room.name ?? room.file),
     badge(room),

@@ -8,7 +8,12 @@ import { toast } from "./notices.js";
 import { state, watch } from "./store.js";
 
 const KINDS = { door: "Door", window: "Window", passage: "Passage" };
-const SIZES = { width: "Width", height: "Height", bottom: "Above the floor", start: "From its left corner" };
+const SIZES = {
+  width: "Width",
+  height: "Height",
+  bottom: "Above the floor",
+  start: "From its left corner",
+};
 
 const card = byId("selection");
 let shown = { key: null, refresh: () => {} };
@@ -30,7 +35,8 @@ function wallCard(index) {
 
 function openingCard(opening) {
   const kinds = Object.entries(KINDS).map(([kind, label]) => {
-    const onclick = () => edit({ op: "set_kind", opening, kind }).catch((it) => toast(it.message, "error"));
+    const onclick = () =>
+      edit({ op: "set_kind", opening, kind }).catch((it) => toast(it.message, "error"));
     return html("button", { "data-kind": kind, onclick }, label);
   });
   const fields = Object.entries(SIZES).map(([size, label]) => {
@@ -46,7 +52,8 @@ function openingCard(opening) {
     ],
     refresh({ openings }) {
       if (!openings[opening]) return;
-      for (const button of kinds) button.ariaPressed = button.dataset.kind === openings[opening].kind;
+      for (const button of kinds)
+        button.ariaPressed = button.dataset.kind === openings[opening].kind;
       for (const [size, field] of fields) field.show(openings[opening][size]);
     },
   };

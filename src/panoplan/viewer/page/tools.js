@@ -70,7 +70,13 @@ function dragWall(view, { index: wall, side }, pressed) {
 
 function dragOpening(view, { index: opening, side }, pressed) {
   const grab = view.pointer(pressed);
-  return dragging(view, (_, at) => ({ op: "move_opening", opening, side, grab, to: view.pointer(at) }));
+  return dragging(view, (_, at) => ({
+    op: "move_opening",
+    opening,
+    side,
+    grab,
+    to: view.pointer(at),
+  }));
 }
 
 function select(view, target, pressed) {
@@ -137,7 +143,9 @@ export async function finishTrace(event) {
 
 export async function removeSelected() {
   if (state.tool === "trace" && state.marks) {
-    const [pointers, points] = [state.marks.pointers, state.marks.points].map((it) => it.slice(0, -1));
+    const [pointers, points] = [state.marks.pointers, state.marks.points].map((it) =>
+      it.slice(0, -1),
+    );
     update({ marks: { pointers, points } });
   } else if (state.selection) {
     const { part, index } = state.selection;
