@@ -140,8 +140,9 @@ def _beams(site: Site, axis: int, gap: float, width: float, drop: float, materia
     """Beams spaced along an axis, each spanning the room."""
     size = [high - low for low, high in zip(site.low, site.high, strict=True)]
     place = [low + side / 2 for low, side in zip(site.low, size, strict=True)]
-    extent = (width, size[1]) if axis == 0 else (size[0], width)
+    across, along = (width, size[1]) if axis == 0 else (size[0], width)
     count = max(round(size[axis] / gap), 2)
     for index in range(1, count):
         place[axis] = site.low[axis] + size[axis] * index / count
-        Spot(site.scene, place[0], place[1]).box(0, 0, site.height - drop, *extent, drop, material)
+        at = Spot(site.scene, place[0], place[1], site.height - drop)
+        at.box(0, 0, 0, across, along, drop, material)
