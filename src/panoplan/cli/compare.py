@@ -54,7 +54,8 @@ def compare(
     else:
         write = tables.to_latex if format == "latex" else tables.to_markdown
         text = write(comparing.to_table(comparison))
+    data = text.encode(errors="backslashreplace")
     if out:
-        write_atomic(out, text.encode())
+        write_atomic(out, data)
     else:
-        typer.echo(text, nl=False)
+        typer.echo(data, nl=False)  # As bytes, so that a redirected table is UTF-8 everywhere.

@@ -26,13 +26,14 @@ def convert(
 ) -> None:
     """Turn any known labels into layout files, or into label_cor folders."""
     from panoplan.cli import evaluate_report as terminal
+    from panoplan.cli.progress import progress_bar
     from panoplan.datasets.converting import convert_dataset
     from panoplan.datasets.reading import open_dataset
 
     labels = open_dataset(
         dataset, split, layout=layout, subset=subset, label_width=label_width, seed=seed
     )
-    with terminal.progress_bar("Converting") as progress:
+    with progress_bar("Converting") as progress:
         written, failed = convert_dataset(labels, out, to, force, progress)
     terminal.count_by_cause("dropped", labels.dropped)
     terminal.count_by_cause("noted", labels.notes)

@@ -31,7 +31,8 @@ LayoutKind = Annotated[
 Subset = Annotated[
     str | None,
     typer.Option(
-        help="inside or balanced. ZInD: also simple or horizonnet.", rich_help_panel=_PANEL
+        help="inside or balanced. ZInD: also simple or horizonnet. Layouts: also checked.",
+        rich_help_panel=_PANEL,
     ),
 ]
 LabelWidth = Annotated[

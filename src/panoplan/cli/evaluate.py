@@ -78,6 +78,7 @@ def evaluate(
     import cv2
 
     from panoplan.cli import evaluate_report as terminal
+    from panoplan.cli.progress import progress_bar
     from panoplan.evaluation.job import Job
     from panoplan.evaluation.outputs import Outputs
     from panoplan.evaluation.report_tables import all_tables
@@ -100,7 +101,7 @@ def evaluate(
         threads=threads,
         label=label,
     )
-    with terminal.progress_bar("Scoring") as progress:
+    with progress_bar("Scoring") as progress:
         evaluation = job.run(progress)
     report, facts = evaluation.report, evaluation.report.dataset
     for table in all_tables(report):

@@ -1,13 +1,11 @@
 """Tables and left-out labels in the terminal."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import rich.box
 import rich.table
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
 from panoplan.datasets.sample import Skipped
@@ -18,22 +16,29 @@ from panoplan.formats.quantities import printable
 _NAMED_EXAMPLES = 5
 
 
+def _text(console: Console, text: str, style: str = "") -> Text:
+    """No markup, and nothing that the stream can't encode: on Windows a pipe has no δ."""
+    encoded = printable(text).encode(console.encoding, "backslashreplace")
+    return Text(encoded.decode(console.encoding), style)
+
+
 def say(text: str, stderr: bool = False) -> None:
-    Console(stderr=stderr, soft_wrap=True).print(Text(printable(text)))
+    console = Console(stderr=stderr, soft_wrap=True)
+    console.print(_text(console, text))
 
 
 def print_table(table: Table) -> None:
+    console = Console()
     drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, title in enumerate(table.header):
         words = index < table.text_columns
         drawn.add_column(
-            Text(printable(title)), justify="left" if words else "right", overflow="fold"
+            _text(console, title), justify="left" if words else "right", overflow="fold"
         )
     for row in table.rows:
-        drawn.add_row(*(Text(printable(cell)) for cell in row))
-    console = Console()
-    console.print(Text(printable(table.title), "bold"), drawn)
-    console.print(Text(table.note, "dim"), end="\n\n" if table.note else "\n")
+        drawn.add_row(*(_text(console, cell) for cell in row))
+    console.print(_text(console, table.title, "bold"), drawn)
+    console.print(_text(console, table.note, "dim"), end="\n\n" if table.note else "\n")
 
 
 def name_each(verb: str, problems: Sequence[Skipped | Problem]) -> None:
@@ -50,14 +55,3 @@ def count_by_cause(verb: str, problems: Sequence[Skipped | Problem]) -> None:
         names = ", ".join(each.name for each in group[:_NAMED_EXAMPLES])
         more = " and others" if len(group) > _NAMED_EXAMPLES else ""
         say(f"{verb} {len(group):,} ({code}): {names}{more}: {group[0].message}", stderr=True)
-
-
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -22,36 +22,43 @@ from panoplan.geometry.frame import (
     x_to_longitude,
     y_to_latitude,
 )
-from panoplan.geometry.polygon import as_clockwise
+from panoplan.geometry.polygon import as_clockwise, clockwise_area
 from panoplan.geometry.room import MAX_CORNERS, Room
 
 GRID_WIDTH, GRID_HEIGHT = 1024, 512
 """The grid that the field's labels and pixel metrics use."""
 
-_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"[-+]?([0-9]{1,20}([.,][0-9]{0,30})?|\.[0-9]{1,30})([eE][-+]?[0-9]{1,2})?")
+_THOUSANDS = re.compile(r"-?[1-9],[0-9]{3}")
+_COMMENT = re.compile(r"#(?![A-Z][A-Z/0]+\b).*")
+"""Not a spreadsheet's `#N/A` or `#REF!`, which stands for a number that is lost."""
 _PAIR_TOLERANCE = GRID_WIDTH / 100
 
 
 def read_numbers(path: Path, per_line: int) -> Array:
     """(lines, per_line) numbers, set apart by blanks, commas or semicolons."""
-    rows = []
+    rows: list[list[str]] = []
     text = read_text(path, LABEL_LIMIT_BYTES, error=DatasetError)
-    for number, line in enumerate(text.splitlines(), start=1):
-        words = line.partition("#")[0].replace('"', " ").replace(";", " ").split()
+    for number, line in enumerate(text.rstrip("\x1a").splitlines(), start=1):
+        words = _COMMENT.sub("", line).replace('"', " ").replace(";", " ").split()
         # `1,5 2,5` has decimal commas. In `1,5` or `1, 5` the comma sets two numbers apart.
-        if len(words) == per_line and not any("," in (word[0], word[-1]) for word in words):
-            words = [word.replace(",", ".") for word in words]
-        else:
+        if len(words) != per_line or any("," in (word[0], word[-1]) for word in words):
             words = " ".join(words).replace(",", " ").split()
-        if not words:
+        is_header = not rows and "".join(words).lower() == "xyz"[:per_line]
+        if not words or is_header:
             continue
-        if len(words) != per_line or not all(
-            len(word) < 40 and _NUMBER.fullmatch(word) for word in words
-        ):
+        if len(words) != per_line or not all(map(_NUMBER.fullmatch, words)):
             message = f"line {number} should hold {per_line} numbers, not {line.strip()[:40]!r}"
             raise DatasetError("bad_label", message, path)
-        rows.append([float(word) for word in words])
-    return np.array(rows).reshape(-1, per_line)
+        rows.append(words)
+    words = [word for row in rows for word in row]
+    commas = [word for word in words if "," in word]
+    if commas and all(map(_THOUSANDS.fullmatch, commas)):
+        message = (
+            f"{commas[0]} may have a decimal comma or a thousands comma; write it with neither"
+        )
+        raise DatasetError("ambiguous_number", message, path)
+    return np.array([float(word.replace(",", ".")) for word in words]).reshape(-1, per_line)
 
 
 def as_pairs(points: Array) -> Array:
@@ -66,7 +73,7 @@ def as_pairs(points: Array) -> Array:
 
 
 def read_corners(path: Path, photo: PhotoFrame, label_width: int | None = None) -> Array:
-    """A file's corners (N, 2, 2), brought to the 1024×512 grid.
+    """A file's corners (N, 2, 2), clockwise, brought to the 1024×512 grid.
 
     The file doesn't say which grid it is on: the usual one, or its photo's. The horizon tells them
     apart, since it must run between the ceiling and the floor, at the same height all round.
@@ -85,14 +92,16 @@ def read_corners(path: Path, photo: PhotoFrame, label_width: int | None = None) 
             "point after it below; --label-width names another grid",
             path,
         )
-    if len(fitting) > 1 and _height_spread(fitting[1]) < 2 * _height_spread(fitting[0]):
+    if len(fitting) > 1 and _height_spread(fitting[1]) < 2 * _height_spread(fitting[0]) + 1e-6:
         raise DatasetError(
             "ambiguous_grid",
             f"the corners fit both 1024×512 and the photo's {photo.width}×{photo.height}; "
             "say which with --label-width",
             path,
         )
-    return fitting[0]
+    pairs = fitting[0]
+    backwards = clockwise_area(_plan_and_heights(pairs)[0]) < 0
+    return np.roll(pairs[::-1], 1, axis=0) if backwards else pairs
 
 
 def _fits_grid(pairs: Array) -> bool:
@@ -130,11 +139,6 @@ def room_from_corners(pairs: Array, camera_height: float = ASSUMED_CAMERA_HEIGHT
     plan, heights = _plan_and_heights(pairs)
     room_height = camera_height * (1 + heights.mean())
     return Room(as_clockwise(plan * camera_height), camera_height, room_height)
-
-
-def corners_of(room: Room, frame: PhotoFrame | None = None) -> Array:
-    """A room's corners (N, 2, 2), from the leftmost; on the 1024×512 grid unless `frame` says."""
-    return from_leftmost((frame or PhotoFrame.whole()).to_pixels(room.corners_3d()))
 
 
 def from_leftmost(pairs: Array) -> Array:

@@ -13,9 +13,16 @@ from panoplan.datasets.folders import (
     split_folders,
 )
 from panoplan.datasets.sample import Entry, Sample, Selection, attempt, dropped
-from panoplan.errors import DatasetError, LayoutError
+from panoplan.errors import DatasetError, LayoutError, LayoutWarning
 from panoplan.formats.layout_file import read_layout
 from panoplan.formats.record import PhotoReference
+
+SUBSETS = ("checked",)
+
+_MODEL_MADE = LayoutWarning(
+    "model_made",
+    "The shape is a model's own unchecked answer, so scoring against it flatters that model.",
+)
 
 
 def read_layout_files(root: Path, selection: Selection) -> Iterator[Entry]:
@@ -26,23 +33,37 @@ def read_layout_files(root: Path, selection: Selection) -> Iterator[Entry]:
             if label.parent not in photos:
                 photos[label.parent] = photos_by_stem(label.parent)
             name = relative_name(label, root)
-            entries.append(attempt(name, _read_sample, name, label, photos[label.parent]))
+            entries.append(
+                attempt(name, _read_sample, name, label, photos[label.parent], selection)
+            )
     # One file can't tell "no openings" from "openings not labelled", but a whole dataset can.
     labelled = any(isinstance(each, Sample) and each.room.openings for each in entries)
     for each in entries:
         yield replace(each, openings_labelled=labelled) if isinstance(each, Sample) else each
 
 
-def _read_sample(name: str, label: Path, photos: dict[str, Path]) -> Entry:
+def _read_sample(name: str, label: Path, photos: dict[str, Path], selection: Selection) -> Entry:
     try:
         record = read_layout(label)
     except LayoutError as error:
         if error.code == "not_a_layout" and label.stem not in photos:
             return dropped(name, error.code, "the file is no layout, and has no photo")
         raise
+    if selection.subset == "checked" and not record.checked:
+        return dropped(name, "not_checked", "no one has marked it as right")
+    # The viewer clears the confidence when a person changes the shape.
+    model_made = record.model is not None and record.confidence is not None and not record.checked
+    notes = (_MODEL_MADE,) if model_made else ()
     image = _find_photo(record.photo, photos.get(label.stem))
     return Sample(
-        name, image, record.room, record.tags, record.frame, record.scale, title=record.name
+        name,
+        image,
+        record.room,
+        record.tags,
+        record.frame,
+        record.scale,
+        title=record.name,
+        notes=notes,
     )
 
 

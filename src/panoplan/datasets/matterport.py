@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from pydantic import Field, StrictInt
+from pydantic import Field
 
 from panoplan.datasets.documents import Document, Number, Positive, parse, without_repeats
 from panoplan.datasets.folders import (
@@ -35,7 +35,7 @@ class _Points(Document):
 
 
 class _Wall(Document):
-    ends: tuple[StrictInt, StrictInt] = Field(alias="pointsIdx")
+    ends: tuple[int, int] = Field(alias="pointsIdx")
 
 
 class _Walls(Document):

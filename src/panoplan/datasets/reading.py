@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from panoplan.datasets import label_cor, matterport, structured3d, subsets, zind
+from panoplan.datasets import label_cor, layout_files, matterport, structured3d, subsets, zind
 from panoplan.datasets.folders import files_under, walk
-from panoplan.datasets.layout_files import read_layout_files
 from panoplan.datasets.sample import (
     LABEL_LIMIT_BYTES,
     NOT_A_ROOM,
@@ -30,7 +29,7 @@ class Reader:
 
 
 READERS = {
-    "panoplan": Reader(read_layout_files),
+    "panoplan": Reader(layout_files.read_layout_files, subsets=layout_files.SUBSETS),
     "label_cor": Reader(label_cor.read_label_cor),
     "matterport": Reader(matterport.read_matterport),
     "structured3d": Reader(structured3d.read_structured3d, structured3d.FURNISHINGS),
@@ -54,6 +53,8 @@ def recognise(root: Path) -> str:
             return "structured3d"
         if label_cor.LABELS in subfolders:
             return "label_cor"
+        if matterport.LABEL_FOLDERS[0] in (folder.name, *subfolders):
+            return "matterport"
         for name in files:
             if name.lower().endswith(".json") and (kind := _json_format(folder / name)):
                 return kind

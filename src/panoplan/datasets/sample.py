@@ -37,7 +37,7 @@ class Sample:
     title: str | None = None
     """What the dataset calls the room, such as `kitchen`."""
     notes: tuple[LayoutWarning, ...] = ()
-    """Parts of the label that a `Room` can't hold."""
+    """Parts of the label that a `Room` can't hold, and reasons to doubt it."""
 
     @property
     def has_true_scale(self) -> bool:
@@ -90,7 +90,7 @@ class Dataset:
 
     @property
     def notes(self) -> list[Skipped]:
-        """The parts of kept labels that were left out."""
+        """The kept labels' notes, each with its label's name."""
         return [
             dropped(it.name, note.code, note.message) for it in self.samples for note in it.notes
         ]

@@ -62,17 +62,17 @@ def _photo(example: Example) -> Image.Image:
     except PanoplanError:  # Saved predictions are scored without photos.
         image = Image.new("RGB", (_WIDTH, _HEIGHT), _BLANK)
     frame = PhotoFrame.whole(_WIDTH, _HEIGHT)
-    image.paste(TRUTH, mask=_outline_mask(example.sample.room, frame, 3))
+    image.paste(TRUTH, mask=_outline_mask(example.sample.room, frame))
     if placed := example.placed:
         tilted = replace(frame, levelling=placed.frame.levelling)
-        image.paste(PREDICTION, mask=_outline_mask(placed.room, tilted, 2))
+        image.paste(PREDICTION, mask=_outline_mask(placed.room, tilted))
     return image
 
 
-def _outline_mask(room: Room, frame: PhotoFrame, thickness: int) -> Image.Image:
+def _outline_mask(room: Room, frame: PhotoFrame) -> Image.Image:
     layer = np.zeros((frame.height, frame.width, 3), np.uint8)
     draw_outlines(layer, room, frame)
-    return Image.fromarray(cv2.dilate(layer.max(axis=2), np.ones((thickness, thickness), np.uint8)))
+    return Image.fromarray(layer.max(axis=2))
 
 
 def _strips(room: Room | None, farthest: float) -> Image.Image:

@@ -1,6 +1,7 @@
 """Answers from one of our models, exactly as `predict` would give them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,8 +13,6 @@ from panoplan.evaluation.answers import Answer
 from panoplan.evaluation.frames import MAX_TILT_DEGREES, random_pose
 from panoplan.evaluation.report import RAW, ModelFacts
 from panoplan.formats.record import LayoutRecord
-from panoplan.geometry.room import Room
-from panoplan.inference.layout import Layout
 from panoplan.inference.predictor import Analysis, Predictor
 from panoplan.panorama.resample import rotate_panorama
 from panoplan.walls.fitters import resolve_fitter
@@ -62,17 +61,18 @@ class ModelAnswers:
             pose = random_pose(sample, self._tilt, self._seed)
             pixels = rotate_panorama(load_sample_photo(sample, _POSED_WIDTH).pixels, pose)
             analysis = self._predictor.analyse(pixels, level=self._level)
-        layout = self._predictor.predict(analysis, fitter=self._fitters[self._main])
+        record = self._record(analysis, self._main)
         others = {name: self._fit(analysis, name) for name in self.other_fitters}
-        return Answer(_without_pixels(layout), analysis.frame.levelling @ pose, others)
+        return Answer(record, analysis.frame.levelling @ pose, others)
 
-    def _fit(self, analysis: Analysis, fitter: str) -> Room | None:
-        """The predictor's own fallback applies here too, so that no order favours a fitter."""
-        try:
-            return self._predictor.predict(analysis, fitter=self._fitters[fitter]).room
-        except FitError:
-            return None
+    def _fit(self, analysis: Analysis, name: str) -> LayoutRecord | None:
+        """The walls alone. The predictor's fallback applies here too, as to the main fitter."""
+        with suppress(FitError):
+            return LayoutRecord(self._predictor.fit(analysis, self._fitters[name]))
+        with suppress(FitError):
+            return self._record(analysis, name)
+        return None
 
-
-def _without_pixels(layout: Layout) -> LayoutRecord:
-    return replace(layout, loaded_photo=None)
+    def _record(self, analysis: Analysis, name: str) -> LayoutRecord:
+        layout = self._predictor.predict(analysis, fitter=self._fitters[name])
+        return replace(layout, loaded_photo=None)

@@ -16,7 +16,9 @@ from panoplan.formats.images import jpeg_bytes
 
 _SHOWN_ROOMS = 6
 _SHOWN_PROBLEMS = 200
-_GROUP_METRICS = [key for key in METRICS if key not in ("visible_iou_2d", "reprojected_iou_3d")]
+_GROUP_METRICS = [
+    key for key in METRICS if key not in ("visible_iou_2d", "reprojected_iou_3d", "fallback_fits")
+]
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def page_bytes(evaluation: Evaluation) -> bytes:
         "Bad labels, skipped": report.dataset.skipped,
         "Rooms with no answer, which score 0": [it.error for it in report.rooms if it.error],
         "Dropped": report.dataset.dropped,
-        "Parts of labels left out": report.dataset.notes,
+        "Notes on labels": report.dataset.notes,
     }
     text = environment.from_string(source).render(
         report=report,

@@ -39,6 +39,7 @@ METRICS = {
     "wireframe": Metric("Wireframe", 3),
     "plane": Metric("Plane", 3),
     "corner_count_error": Metric("Corners off", 2),
+    "fallback_fits": Metric("Fallback fits", 1, " %"),
 }
 MAIN_METRICS = ("iou_2d", "iou_3d", "rmse", "delta_1", "corner_count_error")
 
@@ -59,6 +60,8 @@ class Scores(Document):
     wireframe: float | None = None
     plane: float | None = None
     corner_count_error: float | None = None
+    fallback_fits: float | None = None
+    """Where the fitter found no room, and the outline was traced instead."""
 
     def value(self, metric: str) -> float | None:
         return getattr(self, metric)

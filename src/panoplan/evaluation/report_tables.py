@@ -23,12 +23,14 @@ def _fitted(report: Report) -> str:
 def overall_table(report: Report) -> Table:
     overall = report.overall
     columns = {_fitted(report): overall, **report.fitters}
-    tilted = overall.reprojected_iou_3d != overall.iou_3d
+    telling = {
+        "reprojected_iou_3d": overall.reprojected_iou_3d != overall.iou_3d,
+        "fallback_fits": any(it.fallback_fits for it in columns.values()),
+    }
     rows = [
         [metric.title + metric.unit, *(metric_text(key, it.value(key)) for it in columns.values())]
         for key, metric in METRICS.items()
-        if any(it.value(key) is not None for it in columns.values())
-        and (tilted or key != "reprojected_iou_3d")
+        if any(it.value(key) is not None for it in columns.values()) and telling.get(key, True)
     ]
     notes = [f"{overall.answered:,} of {overall.rooms:,} rooms answered."]
     if overall.iou_3d_standard_error is not None:

@@ -1,10 +1,7 @@
 """Scoring a source of answers on a dataset."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from panoplan.datasets.sample import NOT_A_ROOM, Dataset, Sample, Skipped, dropped
 from panoplan.errors import DatasetError, ModelError, PanoplanError, PhotoError, SettingsError
@@ -13,11 +10,10 @@ from panoplan.evaluation.answers import Answerer
 from panoplan.evaluation.frames import Placed
 from panoplan.evaluation.report import RAW, DatasetFacts, Problem, Report, RoomRow
 from panoplan.evaluation.scoring import RoomScorer
+from panoplan.inference.in_order import map_in_order
 
 KEPT_EXAMPLES = 12
 """How many of the worst rooms, and of the best, are kept for drawing."""
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +71,7 @@ def evaluate_dataset(
 
     rows: list[RoomRow] = []
     ranked: list[Example] = []
-    for example in _in_order(score, samples, settings.threads):
+    for example in map_in_order(score, samples, settings.threads):
         rows.append(example.row)
         ranked = sorted([*ranked, example], key=lambda each: each.row.iou_3d or 0)
         del ranked[KEPT_EXAMPLES:-KEPT_EXAMPLES]
@@ -84,7 +80,7 @@ def evaluate_dataset(
     scenes: list[summary.Scene] = [(row.tags, row.warnings) for row in rows if row.error is None]
     others = [it for it in dataset.non_rooms if it.image is not None or not answerer.needs_photos]
     others = others[: len(others) * len(samples) // len(usable)]
-    scenes += filter(None, _in_order(lambda it: _scene(answerer, it), others, settings.threads))
+    scenes += filter(None, map_in_order(lambda it: _scene(answerer, it), others, settings.threads))
     report = Report(
         label=settings.label or answerer.facts.name,
         overall=summary.row_means(rows),
@@ -102,19 +98,6 @@ def evaluate_dataset(
         rooms=rows,
     )
     return Evaluation(report, ranked[:KEPT_EXAMPLES], ranked[::-1][:KEPT_EXAMPLES])
-
-
-def _in_order(
-    work: Callable[[Sample], Result], samples: Iterable[Sample], threads: int
-) -> Iterator[Result]:
-    """Like `Executor.map`, but with only a few rooms in hand, and quick to interrupt."""
-    with ThreadPoolExecutor(threads) as pool:
-        waiting: deque[Future[Result]] = deque()
-        for sample in samples:
-            waiting.append(pool.submit(work, sample))
-            if len(waiting) > 2 * threads:
-                yield waiting.popleft().result()
-        yield from (each.result() for each in waiting)
 
 
 def _scene(answerer: Answerer, sample: Sample) -> summary.Scene | None:

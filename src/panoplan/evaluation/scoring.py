@@ -17,6 +17,7 @@ from panoplan.evaluation.pixel_metrics import (
     wireframe_f,
 )
 from panoplan.evaluation.report import RAW, CameraHeights, Problem, RoomRow, Scores
+from panoplan.formats.record import LayoutRecord
 
 _NEED_CAMERA_INSIDE = (
     "visible_iou_2d",
@@ -98,10 +99,10 @@ class RoomScorer:
         row.area, row.corners = placed.room.area, len(placed.room.floor_polygon)
         row.tilt_degrees, row.confidence = placed.tilt_degrees, record.confidence
         row.warnings = [warning.code for warning in record.warnings]
-        row.fitters = {
-            name: self.scores(room and place(room, answer.levelling, sample), name != RAW)
-            for name, room in answer.other_fits.items()
-        }
+        row.fallback_fits = _fallback(record)
+        for name, other in answer.other_fits.items():
+            scores = self.scores(other and place(other.room, answer.levelling, sample), name != RAW)
+            row.fitters[name] = scores.model_copy(update={"fallback_fits": _fallback(other)})
         if sample.has_true_scale and record.scale.source == "estimated":
             row.camera_height = CameraHeights(
                 true=sample.room.camera_height,
@@ -115,3 +116,9 @@ class RoomScorer:
         row.error = Problem(name=row.name, code=error.code, message=error.message)
         row.fitters = {name: self.scores(None, name != RAW) for name in fitters}
         return row
+
+
+def _fallback(record: LayoutRecord | None) -> float | None:
+    return (
+        None if record is None else 100.0 * any(it.code == "fallback_fit" for it in record.warnings)
+    )

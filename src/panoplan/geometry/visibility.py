@@ -7,6 +7,8 @@ from panoplan.geometry.polygon import cast_rays, cross, edge_vectors
 
 _PAST_CORNER = 1e-6
 """Radians: a ray this far beside a corner finds whatever the corner hides."""
+_RAY_EDGE_PAIRS = 1 << 18
+"""At a time, which bounds the memory."""
 
 
 def wholly_visible(polygon: Array) -> bool:
@@ -17,7 +19,9 @@ def wholly_visible(polygon: Array) -> bool:
 def nearest_walls(polygon: Array, longitudes: Array) -> tuple[Array, Array]:
     """As `cast_rays`, but in linear time for a traced outline, with its corner in every column."""
     if not wholly_visible(polygon):
-        return cast_rays(polygon, longitudes)
+        batches = np.array_split(longitudes, 1 + len(longitudes) * len(polygon) // _RAY_EDGE_PAIRS)
+        distances, walls = zip(*(cast_rays(polygon, each) for each in batches), strict=True)
+        return np.concatenate(distances), np.concatenate(walls)
     corners = plan_longitude(polygon)
     starts = (corners - corners[0]) % (2 * np.pi)
     wall = np.searchsorted(starts, (longitudes - corners[0]) % (2 * np.pi), side="right") - 1
@@ -31,7 +35,7 @@ def visible_polygon(polygon: Array) -> Array:
         return polygon
     corners = np.sort(plan_longitude(polygon))
     rays = corners[:, None] + [-_PAST_CORNER, _PAST_CORNER]
-    distance, wall = cast_rays(polygon, rays)
+    distance, wall = (each.reshape(-1, 2) for each in nearest_walls(polygon, rays.ravel()))
     points = plan_points(rays, distance)
     changes = wall[:, 0] != wall[:, 1]
     occludes = changes & (np.abs(np.log(distance[:, 0] / distance[:, 1])) > 1e-3)
