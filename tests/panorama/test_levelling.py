@@ -4,7 +4,7 @@ import pytest
 from panoplan.geometry.frame import plan_longitude, pose_rotation, wrap_angle
 from panoplan.panorama.levelling import level
 from panoplan.panorama.loading import load_photo
-from panoplan.panorama.resample import rotate_panorama
+from panoplan.panorama.resample import rotate_panorama, sphere_directions
 
 
 def tilted(pixels, pose):
@@ -49,6 +49,14 @@ def test_untagged_tilts(draw_room, room, pose):
 def test_the_yaw_is_one_wall_s_and_no_compromise(draw_room):
     yaw = level(load_photo(draw_room("slanted", 20))).yaw
     assert abs(np.degrees(wrap_angle(yaw - np.radians(20), np.pi / 2))) < 0.3
+
+
+def test_diagonal_floor_tiles_do_not_set_the_yaw(draw_room):
+    room = draw_room("box", 0).copy()
+    x, y, z = np.moveaxis(sphere_directions(1024, 512)[330:], -1, 0)
+    is_dark = (np.floor(1.5 * (x + y) / z) + np.floor(1.5 * (x - y) / z)) % 2 == 1
+    room[330:][is_dark & (room[330:] == room[-1, 0]).all(axis=-1)] = 30
+    assert np.degrees(level(load_photo(room)).yaw) == pytest.approx(0, abs=0.3)
 
 
 def test_black_caps_that_tilt_with_the_photo(panorama):

@@ -1,6 +1,6 @@
 """Which way is up in a photo, and which way its walls run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from panoplan.geometry.frame import Array, plan_longitude, pose_rotation, wrap_a
 from panoplan.panorama.lines import Lines, find_lines
 from panoplan.panorama.loading import Photo
 from panoplan.panorama.upright import upright_score
-from panoplan.panorama.vanishing import Axes, find_axes, turn_votes
+from panoplan.panorama.vanishing import Axes, find_axes, fit_axes, turn_votes
 
 _IMAGE_UP = np.array([0.0, 0.0, 1.0])
 
@@ -27,6 +27,8 @@ _MIN_SUPPORT = 2.0
 """Radians of line along the axes: less than the bare edges of any room."""
 _MIN_YAW_SUPPORT = 0.5
 _MIN_YAW_CONTRAST = 1.6
+_FLOOR_BELOW, _FLOOR_SAY = -0.3, 0.3
+"""Low lines count for less in choosing the yaw: tiles, rugs and furniture may lie diagonally."""
 _TRUST_IN_TAGS = 1.0
 """Log odds that tags still describe the pixels. Doubled upside down, where looks tell least."""
 _CLEAR_ODDS = 3.5
@@ -66,7 +68,7 @@ def level(photo: Photo) -> Levelling:
     noise = max(_STITCHING_NOISE, 2 * error)
     confirmed = (given for given in (np.eye(3), tagged) if _degrees_between(up, given[2]) < noise)
     rotation = next(confirmed, _rotation_to(up))
-    return Levelling(rotation, _yaw(lines, axes, up, rotation), warnings)
+    return Levelling(rotation, _yaw(lines, up, rotation), warnings)
 
 
 def _choose_up(
@@ -106,10 +108,11 @@ def _rotation_to(up: Array) -> Array:
     return pose_rotation(np.degrees(pitch), np.degrees(roll))
 
 
-def _yaw(lines: Lines, axes: Axes, up: Array, rotation: Array) -> float | None:
-    votes = turn_votes(lines, up)[1]
+def _yaw(lines: Lines, up: Array, rotation: Array) -> float | None:
+    say = np.where(lines.middles @ up < _FLOOR_BELOW, _FLOOR_SAY, 1)
+    turns, votes = turn_votes(replace(lines, lengths=lines.lengths * say), up)
     usual = np.median(votes)
     if votes.max() < max(_MIN_YAW_CONTRAST * usual, usual + _MIN_YAW_SUPPORT):
         return None
-    wall = axes.directions[np.abs(axes.directions @ up).argmin()]
+    wall = fit_axes(lines, turns[votes.argmax()], up).directions[0]
     return float(wrap_angle(plan_longitude(rotation @ wall), np.pi / 2))

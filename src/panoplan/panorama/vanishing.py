@@ -62,10 +62,13 @@ def find_axes(lines: Lines, hints: list[Array]) -> Axes:
     candidates = []
     for axis in [*hints, *_vanishing_points(longest)]:
         turns, votes = turn_votes(longest, axis)
-        across = turns[votes.argmax()]
-        start = np.array([across, np.cross(axis, across), axis])
-        candidates.append(_refine(longest, start, slacks=(3, 2, 1.5, 1, 1)))
+        candidates.append(fit_axes(longest, turns[votes.argmax()], axis))
     return _refine(lines, max(candidates, key=merit).directions, slacks=(1, 1, 1, 1))
+
+
+def fit_axes(lines: Lines, first: Array, last: Array) -> Axes:
+    """The axes whose first and last lie within a few degrees of these two square directions."""
+    return _refine(lines, np.array([first, np.cross(last, first), last]), (3, 2, 1.5, 1, 1))
 
 
 def turn_votes(lines: Lines, axis: Array) -> tuple[Array, Array]:
