@@ -25,7 +25,7 @@ def record_of(sample: Sample) -> LayoutRecord:
         sample.room,
         sample.scale,
         sample.frame,
-        PhotoReference(sample.image, sample.image and file_digest(sample.image)),
+        PhotoReference(sample.image, file_digest(sample.image) if sample.image else None),
         warnings=sample.notes,
         name=sample.title,
         tags=sample.tags,

@@ -45,7 +45,7 @@ class _Walls(Document):
 class _Label(Document):
     camera_height: Positive = Field(alias="cameraHeight")
     room_height: Positive = Field(alias="layoutHeight")
-    points: _Points = Field(alias=POINTS_KEY)
+    points: _Points = Field(alias="layoutPoints")
     walls: _Walls = Field(_Walls(walls=[]), alias="layoutWalls")
 
 

@@ -28,6 +28,7 @@ Colour = tuple[int, int, int]
 
 TRUTH: Colour = (30, 100, 255)
 PREDICTION: Colour = (0, 200, 90)
+PREDICTION_TEXT: Colour = (0, 130, 60)
 INK: Colour = (24, 28, 34)
 _CAMERA: Colour = (225, 40, 40)
 _BLANK: Colour = (226, 229, 234)
@@ -42,17 +43,17 @@ FIGURE_SIZE = (_MARGIN + _WIDTH + _SIDE, _SIDE)
 
 def draw_example(example: Example) -> Image.Image:
     """The truth is blue, with its strips above the photo. The answer is green, with its below."""
-    truth, placed = example.sample.room, example.placed
+    truth, answer = example.sample.room, example.placed.room if example.placed else None
     figure = Image.new("RGB", FIGURE_SIZE, "white")
     figure.paste(_photo(example), (_MARGIN, (_SIDE - _HEIGHT) // 2))
     draw, font = ImageDraw.Draw(figure), ImageFont.load_default(12)
     farthest = float(np.hypot(*truth.floor_polygon.T).max())
     bottom = _SIDE - len(_STRIPS) * _STRIP
-    for room, top, colour in ((truth, 0, TRUTH), (placed and placed.room, bottom, (0, 130, 60))):
+    for room, top, colour in ((truth, 0, TRUTH), (answer, bottom, PREDICTION_TEXT)):
         figure.paste(_strips(room, farthest), (_MARGIN, top))
         for index, name in enumerate(_STRIPS):
             draw.text((_MARGIN - 5, top + (index + 0.5) * _STRIP), name, colour, font, "rm")
-    figure.paste(_plan(truth, placed and placed.room), (_MARGIN + _WIDTH, 0))
+    figure.paste(_plan(truth, answer), (_MARGIN + _WIDTH, 0))
     return figure
 
 

@@ -51,15 +51,19 @@ def _room_from_uv(document: object) -> Room:
 
 
 def read_prediction(path: Path, frame: PhotoFrame) -> LayoutRecord:
-    """Any known output file, recognised from its content. `frame` is its photo's."""
+    """Any known output file, recognised from its content.
+
+    `frame` is the label's. Other programs record no levelling, so they are taken to share it.
+    """
     with np.errstate(all="ignore"):
         if path.suffix.lower() == ".txt":
-            return LayoutRecord(room_from_corners(without_repeats(read_corners(path, frame))))
+            corners = without_repeats(read_corners(path, frame))
+            return LayoutRecord(room_from_corners(corners), frame=frame)
         document = read_json(path, MAX_LAYOUT_BYTES, DatasetError)
         if isinstance(document, dict) and "uv" in document:
-            return LayoutRecord(_room_from_uv(document))
+            return LayoutRecord(_room_from_uv(document), frame=frame)
         if isinstance(document, dict) and POINTS_KEY in document:
-            return LayoutRecord(room_from_matterport(document, drop_repeats=True))
+            return LayoutRecord(room_from_matterport(document, drop_repeats=True), frame=frame)
         return from_document(document, path.parent)
 
 

@@ -28,7 +28,7 @@ def paired_difference(own: Array, base: Array, strata: list[list[int]]) -> Diffe
     Only rooms that have a value in every run count. The variances of each stratum's mean and of
     each side's seeds add, with Welch's degrees of freedom.
     """
-    known = np.isfinite(own).all(axis=0) & np.isfinite(base).all(axis=0)
+    known = np.isfinite(own.sum(axis=0) + base.sum(axis=0))
     kept = [rooms for rooms in ([room for room in it if known[room]] for it in strata) if rooms]
     if not kept:
         return None

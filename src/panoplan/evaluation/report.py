@@ -112,10 +112,10 @@ class RoomRow(Scores):
     error: Problem | None = None
     """Why there is no answer."""
     confidence: float | None = None
-    warnings: list[str] = Field([])
+    warnings: list[str] = Field(default=[])
     camera_height: CameraHeights | None = None
     openings: dict[str, OpeningCounts] | None = None
-    fitters: dict[str, Scores] = Field({})
+    fitters: dict[str, Scores] = Field(default={})
     """The same analysis, fitted in the other ways."""
 
 
@@ -165,7 +165,7 @@ class ModelFacts(Document):
     id: str | None = None
     parameters: int | None = None
     budget: str | None = None
-    fitters: list[str] = Field([])
+    fitters: list[str] = Field(default=[])
     """As asked for. The first gives the main scores."""
 
 
@@ -178,12 +178,12 @@ class Report(Document):
     protocol: str | None = None
     tilt_degrees: float | None = None
     seed: int = 0
-    fitters: dict[str, Means] = Field({})
-    groups: dict[str, dict[str, Means]] = Field({})
+    fitters: dict[str, Means] = Field(default={})
+    groups: dict[str, dict[str, Means]] = Field(default={})
     openings: dict[str, OpeningScores] | None = None
     scale: ScaleScores | None = None
     confidence: ConfidenceScores | None = None
-    warnings: dict[str, WarningCounts] = Field({})
+    warnings: dict[str, WarningCounts] = Field(default={})
     rooms: list[RoomRow] = Field(min_length=1)
 
     def to_bytes(self) -> bytes:

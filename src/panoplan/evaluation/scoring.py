@@ -82,7 +82,7 @@ class RoomScorer:
 
     def _row(self, placed: Placed | None, fitted: bool) -> RoomRow:
         sample = self._sample
-        room = placed and placed.room
+        room = placed.room if placed else None
         return RoomRow(
             **dict(self.scores(placed, fitted)),
             name=sample.name,
@@ -101,7 +101,8 @@ class RoomScorer:
         row.warnings = [warning.code for warning in record.warnings]
         row.fallback_fits = _fallback(record)
         for name, other in answer.other_fits.items():
-            scores = self.scores(other and place(other.room, answer.levelling, sample), name != RAW)
+            refitted = place(other.room, answer.levelling, sample) if other else None
+            scores = self.scores(refitted, name != RAW)
             row.fitters[name] = scores.model_copy(update={"fallback_fits": _fallback(other)})
         if sample.has_true_scale and record.scale.source == "estimated":
             row.camera_height = CameraHeights(

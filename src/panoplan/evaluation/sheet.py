@@ -6,7 +6,14 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from panoplan.errors import SettingsError
-from panoplan.evaluation.figure import FIGURE_SIZE, INK, TRUTH, draw_example, scores_line
+from panoplan.evaluation.figure import (
+    FIGURE_SIZE,
+    INK,
+    PREDICTION_TEXT,
+    TRUTH,
+    draw_example,
+    scores_line,
+)
 from panoplan.evaluation.run import Evaluation
 from panoplan.formats.images import jpeg_bytes, png_bytes
 from panoplan.formats.quantities import printable
@@ -42,7 +49,7 @@ def draw_sheet(evaluation: Evaluation) -> Image.Image:
     mean = f"mean 3D IoU {report.overall.iou_3d:.1f}"
     write(f"{report.label} on {report.dataset.name}: {counts}, {mean}", _GAP, _GAP, 28)
     write("truth", size[0] - 220, _GAP + 4, 24, TRUTH)
-    write("prediction", size[0] - 140, _GAP + 4, 24, (0, 150, 70))
+    write("prediction", size[0] - 140, _GAP + 4, 24, PREDICTION_TEXT)
     for index, example in enumerate(examples):
         x, y = _GAP + index % columns * width, _HEADING + index // columns * height
         write(example.sample.name, x, y + 4, 22)
