@@ -103,7 +103,7 @@ def check(pytest_arguments: list[str]) -> list[str]:
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
     for pool_size in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(pool_size, "1")  # The test processes already fill the cores.
-    pytest = [BIN / "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
+    pytest: Command = [BIN / "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
     with ThreadPoolExecutor(1) as pool:
         tests = pool.submit(run, "pytest", [*pytest, *pytest_arguments], live=True)
         failed = [name for name, command in STATIC_CHECKS.items() if not run(name, command)]

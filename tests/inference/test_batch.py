@@ -288,6 +288,11 @@ def test_photos_run_side_by_side_but_not_far_ahead(photos, out, make_model, monk
     assert 2 <= len(started) <= 8
 
 
+def test_a_file_is_no_output_folder(run, photos):
+    with pytest.raises(ExportError, match="is a file"):
+        run(out=photos / "room.jpg/plans")
+
+
 @pytest.mark.parametrize(
     ("options", "error"),
     [

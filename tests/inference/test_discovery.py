@@ -83,6 +83,8 @@ def test_linked_folders_are_followed_but_not_in_circles(tmp_path):
         (["Room.jpg", "room.jpg"], ["Room", "room~2"]),
         ([f"{DECOMPOSED}.jpg", f"{COMPOSED}.jpg"], [DECOMPOSED, f"{COMPOSED}~2"]),
         (["room.jpg", "room.png", "room~2.jpg"], ["room", "room~3", "room~2"]),
+        (["...jpg", "..jpg"], ["photo", "photo~2"]),
+        (["客" * 80 + "1.jpg", "客" * 80 + "2.jpg"], ["客" * 76, "客" * 76 + "~2"]),
         (["room.jpg", "room.depth.jpg"], ["room", "room.depth~2"]),
     ],
 )

@@ -27,7 +27,7 @@ from panoplan.inference.ray_session import ray_session
 if TYPE_CHECKING:
     from panoplan.inference.ray_batch import RayBatch
 
-LIMITS = {
+LIMITS: dict[str, dict[int | str, float]] = {
     "fast": {SMALL: 3.0, LARGE: 4.0, "folder": 2.25, "cold": 16.0},
     "accurate": {SMALL: 9.0},
 }

@@ -1,12 +1,12 @@
 """`panoplan predict`."""
 
 import os
-import warnings
 from typing import Annotated
 
 import typer
 
 from panoplan.cli.extras import needs_extra
+from panoplan.cli.photo_options import Coverage, Model, Units
 from panoplan.errors import SettingsError
 from panoplan.formats.exporters import DEFAULT_FORMATS, FORMATS
 
@@ -45,17 +45,9 @@ def predict(
             rich_help_panel=_SCALE,
         ),
     ] = False,
-    model: Annotated[
-        str | None, typer.Option(help="accurate (the default), fast, or a training run's folder.")
-    ] = None,
-    units: Annotated[str, typer.Option(help="metric or imperial.")] = "metric",
-    coverage: Annotated[
-        str | None,
-        typer.Option(
-            help="What an untagged photo that is not 2:1 covers: 360x120, or its top and bottom "
-            "latitude as 70,-50."
-        ),
-    ] = None,
+    model: Model = None,
+    units: Units = "metric",
+    coverage: Coverage = None,
     no_photo: Annotated[
         bool, typer.Option("--no-photo", help="Leave the photo out of the GLB, OBJ and HTML.")
     ] = False,
@@ -82,7 +74,6 @@ def predict(
     """Turn 360° photos of rooms into layouts, floor plans and 3D models."""
     # Our matrices are small, and a pool of BLAS threads would only take cores from the network.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    warnings.filterwarnings("ignore", module=r"PIL\.")  # About damaged tags, which we do without.
     from panoplan.cli.predict_report import report
     from panoplan.inference.batch_options import BatchOptions
 

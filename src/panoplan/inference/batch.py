@@ -1,8 +1,8 @@
 """Photos and folders in, outputs out, on all the cores of one machine."""
 
+import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
-from os import PathLike
 from pathlib import Path
 from time import time
 from typing import Any, TypeVar
@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 
 
 def as_list(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
-    return [paths] if isinstance(paths, str | PathLike) else list(paths)
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 class Batch:
@@ -42,8 +42,8 @@ class Batch:
         if threads is not None and threads < 1:
             raise SettingsError("bad_threads", f"threads must be 1 or more, not {threads}")
         self.out = Path(out)
-        if self.out.is_file():
-            raise ExportError("write_failed", "the output must be a folder, and is a file", out)
+        if blocker := next(filter(os.path.isfile, (self.out, *self.out.parents)), None):
+            raise ExportError("write_failed", "is a file, so it can't hold the outputs", blocker)
         given = [Path(path) for path in as_list(paths)]
         self.options = options or BatchOptions()
         self.found = find_photos(given, self.out)

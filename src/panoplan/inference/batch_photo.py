@@ -112,8 +112,10 @@ def _corrected_layout(path: Path) -> LayoutRecord | None:
 
 def _sha256(path: Path) -> str | None:
     """None for a file that can't be read, which the photo loader then explains."""
-    with suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    with suppress(OSError):
+        if path.is_file():  # A pipe can be read only once.
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
     return None
 
 
@@ -121,14 +123,16 @@ def _finish(
     photo: FoundPhoto, out: Path, record: LayoutRecord, start: _Start, options: BatchOptions
 ) -> Outcome:
     base = out / photo.name
-    room = recipe(to_document(record))
+    document = to_document(record, base.parent)
+    # Only the layout file says which folder the photo is in.
+    room = recipe(document | {"photo": document["photo"] | {"path": photo.path.name}})
     wanted = dict.fromkeys(options.formats, Made(room, options.units, options.with_photo))
     for name, made in start.outputs.items():
         # An earlier run's other formats follow the layout, in the style that they were made in.
         if name in FORMATS and output_paths(_safe_base(base, name), name)[0].exists():
             wanted.setdefault(name, made._replace(layout=room))
     if "json" in wanted:
-        wanted["json"] = Made(recipe(to_document(record, base.parent)))
+        wanted["json"] = Made(recipe(document))
 
     bases = {name: _safe_base(base, name) for name in wanted}
     paths = {name: output_paths(bases[name], name) for name in wanted}

@@ -93,6 +93,8 @@ def reason_in_name(relative: PurePath) -> str | None:
 
 def reason_in_header(path: Path, relative: PurePath) -> str | None:
     """Why an image in a folder is no photo. A damaged one is kept, to be refused with its cause."""
+    if os.path.exists(path) and not path.is_file():  # noqa: PTH110 (Path.exists may raise.)
+        return "other_file"  # Opening a pipe or a device would wait for ever.
     if is_own_image(path):
         return CLUTTER
     called_thumbnail = bool(_THUMBNAIL_WORD.search(str(relative)))

@@ -24,6 +24,7 @@ DETOUR = ".panoplan"
 """Follows the name of an output that would otherwise land on a photo: `room.panoplan.png`."""
 
 _RECEIPT_SUFFIX = ".receipt"
+_LONGEST_STEM = 228  # Bytes. With our longest ending, that is within the usual limit of 255.
 _NUMBER = re.compile(r"~\d+$")
 
 
@@ -47,7 +48,7 @@ def name_outputs(
     if out is not None:
         for folder in {relative.parent for _, relative in photos}:
             owners |= _owners(out, folder)
-    plain = [str(relative.with_suffix("")) for _, relative in photos]
+    plain = [_plain_name(relative) for _, relative in photos]
     names = _earlier_names([path for path, _ in photos], plain, owners)
     # A layout whose photo is gone no longer holds its name.
     held = (name for name, owner in owners.items() if owner is None or os.path.lexists(owner))
@@ -70,6 +71,13 @@ def name_outputs(
     return [FoundPhoto(path, names[index]) for index, (path, _) in enumerate(photos)]
 
 
+def _plain_name(relative: PurePosixPath) -> str:
+    stem = relative.stem
+    while len(os.fsencode(stem)) > _LONGEST_STEM:
+        stem = stem[:-1]
+    return str(relative.parent / (stem if stem.strip(".") else "photo"))  # `..` would leave OUT.
+
+
 def _fold(name: str) -> str:
     """Equal for any two names that some file system takes for the same."""
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
@@ -78,7 +86,7 @@ def _fold(name: str) -> str:
 def family(path: PurePosixPath) -> str:
     """Equal for the photos, layouts and receipts that compete for one name."""
     folder = path.parent.parent if path.parent.name == RECEIPTS else path.parent
-    return _fold(_NUMBER.sub("", str(folder / path.stem)))
+    return _fold(_NUMBER.sub("", _plain_name(folder / path.name)))
 
 
 def _owners(out: Path, folder: PurePosixPath) -> dict[str, Path | None]:

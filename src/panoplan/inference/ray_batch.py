@@ -99,12 +99,12 @@ class RayBatch:
         items = [{"pickle": pickle.dumps(photo)} for photo in self._photos]
         dataset = ray.data.from_items(items, override_num_blocks=tasks)
         # Ray runs a dead worker's task again, which then finds its finished photos done.
-        dataset = dataset.map(_on_row, fn_args=[self._work], **self._remote_args)
-        for batch in dataset.iter_batches(batch_size=None, batch_format="pyarrow"):
-            for outcome in map(pickle.loads, batch["pickle"].to_pylist()):
-                on_step()
-                if outcome.code != CLUTTER:
-                    yield outcome
+        results = dataset.map(partial(_on_row, work=self._work), **self._remote_args)
+        for row in results.iter_rows():
+            outcome = pickle.loads(row["pickle"])
+            on_step()
+            if outcome.code != CLUTTER:
+                yield outcome
 
 
 def _on_row(row: dict[str, bytes], work: Callable[[Any], Outcome]) -> dict[str, bytes]:

@@ -100,7 +100,8 @@ class Stores:
 
     def find_photos(self) -> tuple[list[StoredPhoto], Discovery]:
         """The photos, named; and in the Discovery everything else."""
-        found, photos = Discovery(), {}
+        found = Discovery()
+        photos: dict[PurePosixPath, StoredPhoto] = {}
         for index, source in enumerate(self.sources):
             shorter, longer = sorted([source.path, self.out.path])
             if self._shares_store(source) and longer.is_relative_to(shorter):
