@@ -1,0 +1,177 @@
+"""Trains or fine-tunes a built-in model: cache the backbone's features, then train the head."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from panoplan.geometry.frame import Array
+from panoplan.inference.backbone import PATCH, WIDTH
+from panoplan.inference.cpus import available_cpus
+from panoplan.inference.model_spec import MODEL_FILE, ModelSpec
+from panoplan.inference.models import BUILT_IN, model_folder
+from panoplan.panorama.view import view_latitudes
+from panoplan.training.checkpoints import load_weights, save_weights
+from panoplan.training.onnx_export import export_onnx
+from panoplan.training.recipe import Batch, ParameterGroup, Recipe, Reporter, TrainingData
+from panoplan.training.rooms import choose_rooms
+from panoplan.training.run_folder import RunFolder
+from panoplan.training.shipped.features import LEVELS_PER_DEVIATION, FeatureMaker, View
+from panoplan.training.shipped.head import (
+    COLUMNS_PER_PATCH,
+    ROWS_PER_PATCH,
+    Head,
+    Reducer,
+    name_outputs,
+)
+from panoplan.training.shipped.objective import head_losses, room_targets
+from panoplan.training.shipped.settings import COMMON, FINE_TUNING, PRESETS, SMALL, ShippedSettings
+
+HEAD_FILE = "head.safetensors"
+BACKBONE_PARAMETERS = {"embedding": 753_000, "block": 1_775_232}
+
+
+class ShippedNetwork(nn.Module):
+    """All that follows the backbone."""
+
+    def __init__(self, settings: ShippedSettings) -> None:
+        super().__init__()
+        self.reducer = Reducer(len(settings.taps), settings.components)
+        inputs = len(settings.taps) * settings.components
+        self.head = Head(settings.rows, settings.columns, inputs, settings.channels)
+
+    def forward(self, features: Tensor) -> dict[str, Tensor]:
+        limit = 127 / LEVELS_PER_DEVIATION  # As in the cache that the head learned from.
+        return name_outputs(self.head(self.reducer(features).clamp(-limit, limit)))
+
+
+@dataclass(frozen=True)
+class _Examples:
+    views: Sequence[View]
+    features: Sequence[Array]
+    chosen: Array
+
+    def __len__(self) -> int:
+        return len(self.chosen)
+
+    def example(self, index: int, rng: np.random.Generator) -> Batch:
+        view, features = self.views[self.chosen[index]], self.features[self.chosen[index]]
+        size = len(features) * ROWS_PER_PATCH, features.shape[1] * COLUMNS_PER_PATCH
+        targets = room_targets(view.room, view.sample.tags, view.sample.openings_labelled, *size)
+        return {"features": torch.from_numpy(features), **targets}
+
+
+class ShippedRecipe(Recipe[ShippedSettings]):
+    settings_class = ShippedSettings
+    architecture_keys = ("rows", "columns", "taps", "components", "channels", "mirrored_pass")
+    _reducer: Reducer
+
+    @classmethod
+    def defaults(cls, preset: str, size: str, fine_tuning: bool) -> dict[str, Any]:
+        values = COMMON | PRESETS[preset] | (SMALL if size == "small" else {})
+        return values | FINE_TUNING if fine_tuning else values
+
+    def prepare(self, dataset: Path | None, run: Path, reporter: Reporter) -> TrainingData:
+        settings = self.settings
+        rooms = choose_rooms(dataset, settings, run, reporter)
+        workers = settings.threads or available_cpus()
+        maker = FeatureMaker(settings.rows, settings.columns, settings.taps, workers)
+        network = ShippedNetwork(settings)
+        self._reducer = network.reducer
+        # In the order of their names, so that a run on more rooms finds the features of fewer.
+        last = max(sample.name for sample in (*rooms.train, *rooms.validation))
+        scenes = [sample for sample in rooms.non_rooms if sample.name < last]
+        samples = sorted((*rooms.train, *rooms.validation, *scenes), key=lambda each: each.name)
+        views = [View.of(sample, number) for sample in samples for number in range(settings.views)]
+        if RunFolder(run).checkpoint.exists():
+            load_weights(network, RunFolder(run).checkpoint)
+        elif settings.init is not None:
+            self.load_initial(network, settings.init)
+        else:
+            maker.fit(self._reducer, views)
+        features = maker.cache(
+            views,
+            self._reducer,
+            Path(settings.cache) if settings.cache else run / "features",
+            lambda done: reporter.progress("features", done, len(views)),
+        )
+        held = set(rooms.validation)
+        train, validation = (
+            _Examples(views, features, np.flatnonzero([(v.sample in held) == side for v in views]))
+            for side in (False, True)
+        )
+        return TrainingData(train, validation, rooms.fingerprint)
+
+    def build_network(self) -> nn.Module:
+        network = ShippedNetwork(self.settings)
+        network.reducer = self._reducer
+        return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def load_initial(self, network: nn.Module, model: str) -> None:
+        load_weights(
+            network, (model_folder(model) if model in BUILT_IN else Path(model)) / HEAD_FILE
+        )
+
+    def parameter_groups(self, network: Any) -> list[ParameterGroup]:
+        hidden, other = [], []
+        for name, parameter in network.head.named_parameters():
+            is_hidden = name.endswith("weight") and min(parameter.shape[:2]) > 16
+            (hidden if is_hidden else other).append(parameter)
+        return [ParameterGroup(hidden, matrices=True), ParameterGroup(other)]
+
+    def _logits(self, network: Any, levels: Tensor) -> dict[str, Tensor]:
+        device = levels.device
+        half = torch.is_autocast_enabled(device.type)
+        features = levels.to(torch.bfloat16 if half else torch.float32)
+        shape = len(features), 1, 1, features.shape[-1]
+        gain, shift = torch.ones(shape, device=device), torch.zeros(shape, device=device)
+        if network.training:
+            noise = self.settings.style_noise
+            gain = nn.functional.dropout(
+                gain + noise * torch.randn_like(gain), self.settings.dropout
+            )
+            shift = noise * torch.randn_like(shift)
+        gain = (gain / LEVELS_PER_DEVIATION).to(features.dtype)
+        return network.head(features.mul_(gain).add_(shift.to(features.dtype)))
+
+    def losses(self, network: nn.Module, batch: Batch) -> dict[str, Tensor]:
+        return head_losses(self._logits(network, batch["features"]), batch)
+
+    def scores(self, network: nn.Module, batch: Batch) -> Iterable[float]:
+        """The 3D IoU of what the camera sees, from the expected rows."""
+        lines = self._logits(network, batch["features"])["lines"].softmax(-1).cpu().numpy()
+        rows = np.arange(lines.shape[-1])
+        latitudes = -view_latitudes(2 * len(rows))[len(rows) :]
+        both = np.stack([lines @ rows, batch["lines"].cpu().numpy()])
+        slopes = np.tan(np.interp(both, rows, latitudes))
+        areas = slopes[:, :, 1] ** -2
+        heights = 1 + np.median(slopes[:, :, 0] / slopes[:, :, 1], axis=-1)
+        shared = areas.min(axis=0).sum(axis=-1) * heights.min(axis=0)
+        ious = shared / ((areas.sum(axis=-1) * heights).sum(axis=0) - shared)
+        return ious[batch["is_room"].cpu().numpy() > 0].tolist()
+
+    def export(self, network: nn.Module, run: Path, budget: str) -> None:
+        settings = self.settings
+        stored = copy.deepcopy(network).half()
+        save_weights(stored, run / HEAD_FILE, {})
+        backbone = BACKBONE_PARAMETERS["embedding"] + BACKBONE_PARAMETERS["block"] * max(
+            settings.taps
+        )
+        spec = ModelSpec(
+            name=settings.preset if settings.init is None else f"{settings.preset}-tuned",
+            width=settings.columns * PATCH,
+            height=settings.rows * PATCH,
+            parameters=backbone + sum(each.numel() for each in network.parameters()),
+            budget=budget,
+            taps=settings.taps,
+            mirrored_pass=settings.mirrored_pass,
+        )
+        shape = 1, settings.rows, settings.columns, len(settings.taps) * WIDTH
+        example = self._reducer.mean.flatten() + 0.1 * torch.randn(shape)
+        path = run / MODEL_FILE
+        export_onnx(network, {"features": example}, path, spec, tolerance=2e-2, half_weights=True)
