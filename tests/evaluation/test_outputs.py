@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 from html.parser import HTMLParser
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -102,3 +103,13 @@ def test_a_pipe_that_is_not_unicode_takes_the_tables(tmp_path, l_room):
     arguments = ["evaluate", str(tmp_path), "--predictions", str(tmp_path), "--label", "客厅"]
     result = CliRunner(charset="cp1252").invoke(app, arguments)
     assert (result.exit_code, "100.00" in result.stdout) == (0, True)
+
+
+def test_the_scores_outlive_a_closed_pipe_or_a_failed_write(tmp_path, l_room, monkeypatch):
+    write_layout(LayoutRecord(l_room), tmp_path / "a.json")
+    arguments = tmp_path, "--predictions", tmp_path, "--json"
+    result = evaluate(*arguments, tmp_path / "a.json/report.json")
+    assert (result.exception.code, "100.00" in result.stdout) == ("write_failed", True)
+    monkeypatch.setattr("panoplan.cli.evaluate_report.print_table", Mock(side_effect=OSError))
+    evaluate(*arguments, tmp_path / "report.json")
+    assert json.loads((tmp_path / "report.json").read_bytes())["overall"]["iou_3d"] == 100

@@ -81,7 +81,6 @@ def evaluate(
     from panoplan.cli.progress import progress_bar
     from panoplan.evaluation.job import Job
     from panoplan.evaluation.outputs import Outputs
-    from panoplan.evaluation.report_tables import all_tables
 
     cv2.setNumThreads(1)
     outputs = Outputs(json, html, sheet)
@@ -103,17 +102,11 @@ def evaluate(
     )
     with progress_bar("Scoring") as progress:
         evaluation = job.run(progress)
-    report, facts = evaluation.report, evaluation.report.dataset
-    for table in all_tables(report):
-        terminal.print_table(table)
-    terminal.count_by_cause("dropped", facts.dropped)
-    terminal.count_by_cause("noted", facts.notes)
-    errors = [row.error for row in report.rooms if row.error]
-    terminal.count_by_cause("no answer for", [it for it in errors if it.code == "no_prediction"])
-    terminal.name_each("no answer for", [it for it in errors if it.code != "no_prediction"])
-    terminal.name_each("skipped", facts.skipped)
-    counts = f"{len(facts.dropped):,} dropped, {len(facts.skipped):,} skipped as bad"
-    terminal.say(f"{report.overall.rooms:,} scored of {facts.kept:,} kept; {counts}.")
-    for path in outputs.write(evaluation):
+    # A long run's scores must outlive either a closed pipe or a failed write.
+    try:
+        written = list(outputs.write(evaluation))
+    finally:
+        terminal.print_report(evaluation.report)
+    for path in written:
         terminal.say(f"Wrote {path}")
-    raise typer.Exit(1 if facts.skipped else 0)
+    raise typer.Exit(1 if evaluation.report.dataset.skipped else 0)

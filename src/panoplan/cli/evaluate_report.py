@@ -9,7 +9,8 @@ from rich.console import Console
 from rich.text import Text
 
 from panoplan.datasets.sample import Skipped
-from panoplan.evaluation.report import Problem
+from panoplan.evaluation.report import Problem, Report
+from panoplan.evaluation.report_tables import all_tables
 from panoplan.evaluation.tables import Table
 from panoplan.formats.quantities import printable
 
@@ -55,3 +56,16 @@ def count_by_cause(verb: str, problems: Sequence[Skipped | Problem]) -> None:
         names = ", ".join(each.name for each in group[:_NAMED_EXAMPLES])
         more = " and others" if len(group) > _NAMED_EXAMPLES else ""
         say(f"{verb} {len(group):,} ({code}): {names}{more}: {group[0].message}", stderr=True)
+
+
+def print_report(report: Report) -> None:
+    for table in all_tables(report):
+        print_table(table)
+    facts, errors = report.dataset, [row.error for row in report.rooms if row.error]
+    count_by_cause("dropped", facts.dropped)
+    count_by_cause("noted", facts.notes)
+    count_by_cause("no answer for", [it for it in errors if it.code == "no_prediction"])
+    name_each("no answer for", [it for it in errors if it.code != "no_prediction"])
+    name_each("skipped", facts.skipped)
+    counts = f"{len(facts.dropped):,} dropped, {len(facts.skipped):,} skipped as bad"
+    say(f"{report.overall.rooms:,} scored of {facts.kept:,} kept; {counts}.")

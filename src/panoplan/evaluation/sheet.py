@@ -1,5 +1,6 @@
 """A contact sheet of the worst rooms."""
 
+from importlib import resources
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,8 @@ from panoplan.formats.quantities import printable
 
 _HEADING, _CAPTION, _GAP = 64, 58, 16
 _LONGEST_LINE = 110
+_FONT = str(resources.files("panoplan.formats") / "fonts" / "DejaVuSans.ttf")
+"""Pillow's own has no accents, Greek or Cyrillic for the rooms' names."""
 
 
 def check_sheet_name(path: Path) -> None:
@@ -43,16 +46,16 @@ def draw_sheet(evaluation: Evaluation) -> Image.Image:
     draw = ImageDraw.Draw(sheet)
 
     def write(text: str, x: float, y: float, size: int, colour: tuple[int, int, int] = INK) -> None:
-        draw.text((x, y), printable(text)[:_LONGEST_LINE], colour, ImageFont.load_default(size))
+        draw.text((x, y), printable(text)[:_LONGEST_LINE], colour, ImageFont.truetype(_FONT, size))
 
     counts = f"worst {len(examples)} of {report.overall.rooms:,} rooms"
     mean = f"mean 3D IoU {report.overall.iou_3d:.1f}"
     write(f"{report.label} on {report.dataset.name}: {counts}, {mean}", _GAP, _GAP, 28)
-    write("truth", size[0] - 220, _GAP + 4, 24, TRUTH)
-    write("prediction", size[0] - 140, _GAP + 4, 24, PREDICTION_TEXT)
+    write("truth", size[0] - 230, _GAP + 4, 24, TRUTH)
+    write("prediction", size[0] - 146, _GAP + 4, 24, PREDICTION_TEXT)
     for index, example in enumerate(examples):
         x, y = _GAP + index % columns * width, _HEADING + index // columns * height
-        write(example.sample.name, x, y + 4, 22)
-        write(scores_line(example), x, y + 31, 19, (84, 92, 104))
+        write(example.sample.name, x, y + 4, 20)
+        write(scores_line(example), x, y + 31, 18, (84, 92, 104))
         sheet.paste(draw_example(example), (x, y + _CAPTION))
     return sheet
