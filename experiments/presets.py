@@ -13,13 +13,15 @@ PRESETS = ("horizonnet", "led2net", "lgtnet", "ricoh", "ibarle")
 
 def main() -> None:
     parser = Workspace.options(__doc__)
-    parser.add_argument("--photos", type=Path, help="labelled photographs to score as well")
+    parser.add_argument(
+        "--photos", type=Path, nargs="*", default=[], help="more datasets to score on"
+    )
     parser.add_argument("--built-in", nargs="*", default=BUILT_IN, choices=BUILT_IN)
     given = parser.parse_args()
     space = Workspace.of(given)
     models: dict[str, str | Path] = {preset: space.small_preset(preset) for preset in PRESETS}
     models |= {name: name for name in given.built_in}
-    sets = {"renders": space.test_set()} | ({"photos": given.photos} if given.photos else {})
+    sets = {"renders": space.test_set()} | {path.name: path for path in given.photos}
     for kind, rooms in sets.items():
         reports = {}
         for name, model in models.items():
@@ -29,9 +31,8 @@ def main() -> None:
         space.compare(f"presets-{kind}", *(f"{name}={path}" for name, path in reports.items()))
         print("3D IoU before wall fitting:")
         for name, path in reports.items():
-            print(
-                f"  {name}: {Report.model_validate_json(path.read_bytes()).fitters['raw'].iou_3d:.1f}"
-            )
+            unfitted = Report.model_validate_json(path.read_bytes()).fitters["raw"]
+            print(f"  {name}: {unfitted.iou_3d:.1f}")
 
 
 if __name__ == "__main__":

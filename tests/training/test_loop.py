@@ -144,7 +144,9 @@ def test_resuming_gives_the_same_bytes_as_an_unbroken_run(tmp_path, precision, o
     for step, seconds in [(7, 0), (12, 1e6), (13, 0)]:
         with pytest.raises(KeyboardInterrupt):
             train(toy(**settings, checkpoint_seconds=seconds), broken, reporter=Interrupt(step))
+    (broken / ".panoplan-00.tmp").touch()
     train(toy(**settings), broken)
+    assert not list(broken.glob("*.tmp"))
     for name in ("best.safetensors", "model.onnx"):
         assert (whole / name).read_bytes() == (broken / name).read_bytes()
     last = [load_file(run / "checkpoint.safetensors") for run in (whole, broken)]

@@ -14,6 +14,8 @@ from panoplan.training.run_folder import RunFolder
 from panoplan.training.settings import LoopSettings, Settings
 
 Batch = dict[str, Tensor]
+Network = Any
+"""Whichever module the recipe's own `build_network` made."""
 
 
 class Examples(Protocol):
@@ -74,21 +76,21 @@ class Recipe(ABC, Generic[Settings]):
     def build_network(self) -> nn.Module:
         """Everything that learns, as it is before the first step."""
 
-    def load_initial(self, network: nn.Module, model: str) -> None:
+    def load_initial(self, network: Network, model: str) -> None:
         """Load the weights that `--init` names."""
         load_weights(network, RunFolder(Path(model)).best)
 
-    def parameter_groups(self, network: nn.Module) -> list[ParameterGroup]:
+    def parameter_groups(self, network: Network) -> list[ParameterGroup]:
         return [ParameterGroup(network.parameters())]
 
     @abstractmethod
-    def losses(self, network: nn.Module, batch: Batch) -> dict[str, Tensor]:
+    def losses(self, network: Network, batch: Batch) -> dict[str, Tensor]:
         """Named, weighted scalars. The loop logs each and minimises their sum."""
 
     @abstractmethod
-    def scores(self, network: nn.Module, batch: Batch) -> Iterable[float]:
+    def scores(self, network: Network, batch: Batch) -> Iterable[float]:
         """One validation score per example; higher is better."""
 
     @abstractmethod
-    def export(self, network: nn.Module, run: Path, budget: str) -> None:
+    def export(self, network: Network, run: Path, budget: str) -> None:
         """Make `run` a model. `network` has its best weights, on the CPU and in eval mode."""

@@ -71,6 +71,7 @@ def choose_rooms(
         raise DatasetError("no_such_split", message, path)
     source = official or read(path)
     train = _usable(source, reporter)[: settings.rooms]
+    held: Dataset | None
     if settings.validation is not None:
         held = read_split(Path(settings.validation), "val") or read(settings.validation)
     else:

@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from panoplan.errors import ModelError, SettingsError
-from panoplan.files import read_json, write_atomic
+from panoplan.files import TEMPORARY_PATTERN, read_json, write_atomic
 from panoplan.inference.model_spec import MODEL_FILE
 from panoplan.training.settings import LoopSettings
 
@@ -79,6 +79,8 @@ class RunFolder:
                 raise SettingsError("bad_run_folder", message, self.path)
             else:
                 self.write(settings)
+            for unfinished in self.path.glob(TEMPORARY_PATTERN):
+                unfinished.unlink()  # A kill may leave a gigabyte of half-written checkpoint.
             yield
 
     def _check_same(self, settings: LoopSettings) -> None:

@@ -12,8 +12,8 @@ from panoplan.training.papers.settings import PaperSettings
 EVIDENCE = ("ceiling", "floor", "corner", "normal")
 
 
-def build_head(settings: PaperSettings) -> nn.Module:
-    return choose_part("head", settings.head, HEADS)(settings)
+def output_columns(settings: PaperSettings) -> int:
+    return choose_part("head", settings.head, HEADS)(settings).columns
 
 
 class LayoutNetwork(nn.Module):
@@ -21,7 +21,7 @@ class LayoutNetwork(nn.Module):
         super().__init__()
         self.extractor = extractor
         self.sequence = choose_part("sequence", settings.sequence, SEQUENCES)(settings)
-        self.head = build_head(settings)
+        self.head = choose_part("head", settings.head, HEADS)(settings)
         # Built last, so that the other weights start alike with and without it.
         self.appearance = (
             AppearanceVariation(

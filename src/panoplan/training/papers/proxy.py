@@ -14,25 +14,26 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from panoplan.datasets.groups import room_type
-from panoplan.datasets.sample import NOT_A_ROOM
 from panoplan.geometry.frame import Array
 from panoplan.geometry.room import Room
 from panoplan.inference.backbone import PATCH, WIDTH
 from panoplan.inference.model_spec import MODEL_FILE
+from panoplan.training.checkpoints import load_weights, save_weights
 from panoplan.training.onnx_export import export_onnx
 from panoplan.training.papers.examples import column_targets
-from panoplan.training.papers.network import LayoutNetwork, build_head
+from panoplan.training.papers.network import LayoutNetwork, output_columns
 from panoplan.training.papers.recipe import PaperRecipe
 from panoplan.training.papers.resnet import WrapConv
 from panoplan.training.papers.settings import PaperSettings
 from panoplan.training.recipe import Batch, Reporter, TrainingData
-from panoplan.training.rooms import RoomSettings
-from panoplan.training.shipped.features import LEVELS_PER_DEVIATION
-from panoplan.training.shipped.recipe import ShippedRecipe
-from panoplan.training.shipped.settings import ShippedSettings
+from panoplan.training.rooms import choose_rooms
+from panoplan.training.shipped.features import LEVELS_PER_DEVIATION, FeatureMaker, View
+from panoplan.training.shipped.head import Reducer
 
-_FEATURES = ShippedSettings()
-_WIDTH = _FEATURES.columns * PATCH
+_ROWS, _COLUMNS = 22, 48
+_TAPS = (3, 5, 7, 9, 12)
+_COMPONENTS = 160
+_WIDTH = _COLUMNS * PATCH
 _TOKENS_PER_PATCH = 2
 _PATCH_CHANNELS = 32
 
@@ -53,7 +54,7 @@ class ProxySettings(PaperSettings):
 
     @property
     def tokens(self) -> int:
-        return _FEATURES.columns * _TOKENS_PER_PATCH
+        return _COLUMNS * _TOKENS_PER_PATCH
 
 
 def imbalanced(rooms: Sequence[Room], cuboid_share: float) -> list[int]:
@@ -90,7 +91,7 @@ class _FeatureColumns(nn.Module):
     def __init__(self, settings: ProxySettings) -> None:
         super().__init__()
         self.width = settings.token_width
-        self.narrow = nn.Linear(len(_FEATURES.taps) * _FEATURES.components, _PATCH_CHANNELS)
+        self.narrow = nn.Linear(len(_TAPS) * _COMPONENTS, _PATCH_CHANNELS)
         self.context = nn.Sequential(
             WrapConv(_PATCH_CHANNELS, _PATCH_CHANNELS, 3),
             nn.BatchNorm2d(_PATCH_CHANNELS),
@@ -98,15 +99,15 @@ class _FeatureColumns(nn.Module):
         )
         outputs = self.width * _TOKENS_PER_PATCH
         self.fold = nn.Sequential(
-            nn.Conv2d(_PATCH_CHANNELS, outputs, (_FEATURES.rows, 1), bias=False),
+            nn.Conv2d(_PATCH_CHANNELS, outputs, (_ROWS, 1), bias=False),
             nn.BatchNorm2d(outputs),
             nn.ReLU(),
         )
 
     def forward(self, levels: Tensor) -> Tensor:
         half = torch.is_autocast_enabled(levels.device.type)
-        features = levels.to(torch.bfloat16 if half else torch.float32) / LEVELS_PER_DEVIATION
-        maps = self.narrow(features).permute(0, 3, 1, 2)
+        features = levels.to(torch.bfloat16 if half else torch.float32)
+        maps = (self.narrow(features) / LEVELS_PER_DEVIATION).permute(0, 3, 1, 2)
         columns = self.fold(maps + self.context(maps))[:, :, 0].transpose(1, 2)
         return columns.reshape(levels.shape[0], -1, self.width).float()
 
@@ -135,32 +136,44 @@ class ProxyRecipe(PaperRecipe):
 
     def prepare(self, dataset: Path | None, run: Path, reporter: Reporter) -> TrainingData:
         settings = self.settings
-        shared = settings.model_dump(include={*RoomSettings.model_fields, "cache"})
-        shipped = ShippedRecipe(ShippedSettings(**shared))
-        # The features belong to no run, so the built-in recipe must not find this one's checkpoint.
-        cached: Any = shipped.prepare(dataset, run / "inputs", reporter)
-        self._reducer = shipped.build_network().get_submodule("reducer")
-        views, features = cached.train.views, cached.train.features
-        train, validation = (
-            [(i, views[i].room) for i in side.chosen if NOT_A_ROOM not in views[i].sample.tags]
-            for side in (cached.train, cached.validation)
+        rooms = choose_rooms(dataset, settings, run, reporter)
+        # Scenes that are no room keep their places, so that the built-in models' cache serves too.
+        scenes = sorted((*rooms.train, *rooms.validation, *rooms.non_rooms), key=lambda it: it.name)
+        used = {*rooms.train, *rooms.validation}
+        while scenes and scenes[-1] not in used:
+            scenes.pop()
+        views = [View.of(each) for each in scenes]
+        features = self._cache(views, Path(settings.cache or run / "features"), reporter)
+        placed = {view.sample: (place, view.room) for place, view in enumerate(views)}
+        kept = imbalanced([each.room for each in rooms.train], settings.cuboid_share)
+        train, self.validation = (
+            _FeatureExamples(features, [placed[each] for each in side], output_columns(settings))
+            for side in ([rooms.train[index] for index in kept], rooms.validation)
         )
-        train = [train[i] for i in imbalanced([room for _, room in train], settings.cuboid_share)]
-        columns = build_head(settings).columns
-        self.validation = _FeatureExamples(features, validation, columns)
-        return TrainingData(
-            _FeatureExamples(features, train, columns), self.validation, cached.fingerprint
+        return TrainingData(train, self.validation, rooms.fingerprint)
+
+    def _cache(self, views: list[View], folder: Path, reporter: Reporter) -> Sequence[Array]:
+        maker = FeatureMaker(_ROWS, _COLUMNS, _TAPS, torch.get_num_threads())
+        self._reducer, stored = Reducer(len(_TAPS), _COMPONENTS), folder / "reducer.safetensors"
+        if stored.exists():
+            load_weights(self._reducer, stored)
+        elif views:
+            maker.fit(self._reducer, views)
+            save_weights(self._reducer, stored, {})
+        return maker.cache(
+            views,
+            self._reducer,
+            folder,
+            lambda done: reporter.progress("features", done, len(views)),
         )
 
     def build_network(self) -> LayoutNetwork:
         return LayoutNetwork(_FeatureColumns(self.settings), self.settings)
 
     def export(self, network: LayoutNetwork, run: Path, budget: str) -> None:
-        spec = replace(
-            self.model_spec(network, budget), height=_FEATURES.rows * PATCH, taps=_FEATURES.taps
-        )
-        shape = 1, _FEATURES.rows, _FEATURES.columns, len(_FEATURES.taps) * WIDTH
-        example = self._reducer.get_buffer("mean").flatten() + 0.1 * torch.randn(shape)
+        spec = replace(self.model_spec(network, budget), height=_ROWS * PATCH, taps=_TAPS)
+        shape = 1, _ROWS, _COLUMNS, len(_TAPS) * WIDTH
+        example = self._reducer.mean.flatten() + 0.1 * torch.randn(shape)
         export_onnx(
             _OnBackbone(self._reducer, network), {"features": example}, run / MODEL_FILE, spec
         )

@@ -20,7 +20,7 @@ from panoplan.training.papers.examples import PanoramaExamples, RoomExamples
 from panoplan.training.papers.extractor import BACKBONES, ColumnExtractor
 from panoplan.training.papers.heads import HEADS
 from panoplan.training.papers.losses import LOSSES
-from panoplan.training.papers.network import LayoutNetwork, build_head
+from panoplan.training.papers.network import LayoutNetwork, output_columns
 from panoplan.training.papers.objective import objective
 from panoplan.training.papers.resnet import load_pretrained
 from panoplan.training.papers.sequences import SEQUENCES
@@ -33,10 +33,10 @@ from panoplan.walls.evidence import Evidence
 
 
 class PaperRecipe(Recipe[PaperSettings]):
-    settings_class = PaperSettings
+    settings_class: ClassVar[type[PaperSettings]] = PaperSettings
     backbones: ClassVar[Mapping[str, Any]] = BACKBONES
     validation: RoomExamples
-    architecture_keys = (
+    architecture_keys: ClassVar[tuple[str, ...]] = (
         *("width", "backbone", "token_width", "sequence", "head"),
         *("blocks", "attention_heads", "window", "position_bias"),
     )
@@ -63,7 +63,7 @@ class PaperRecipe(Recipe[PaperSettings]):
     def prepare(self, dataset: Path | None, run: Path, reporter: Reporter) -> TrainingData:
         settings = self.settings
         rooms = choose_rooms(dataset, settings, run, reporter)
-        shape = settings.width, build_head(settings).columns
+        shape = settings.width, output_columns(settings)
         train = PanoramaExamples(rooms.train, *shape, settings.augmentations, reporter)
         self.validation = PanoramaExamples(rooms.validation, *shape, (), reporter)
         return TrainingData(train, self.validation, rooms.fingerprint)
@@ -72,7 +72,8 @@ class PaperRecipe(Recipe[PaperSettings]):
         extractor = ColumnExtractor(self.settings)
         if self.settings.backbone_weights is not None and self.settings.init is None:
             load_pretrained(extractor.backbone, self.settings.backbone_weights)
-        return LayoutNetwork(extractor, self.settings).to(memory_format=torch.channels_last)
+        network = LayoutNetwork(extractor, self.settings)
+        return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def load_initial(self, network: nn.Module, model: str) -> None:
         load_weights(network, RunFolder(Path(model)).best, optional="appearance.")
