@@ -117,6 +117,16 @@ def test_openings_keep_their_size_in_the_plan_and_their_pixels_in_the_photo(l_ro
     assert (window.start, window.end, window.bottom) == pytest.approx((1.0, 2.5, 0.9))
 
 
+def test_an_opening_goes_with_its_wall_and_a_passage_with_the_wall_dragged_through_it(l_room):
+    room = replace(
+        l_room, openings=(Opening("window", 1, 2.0, 2.9, 1, 2), Opening("passage", 0, 1, 2, 0, 2))
+    )
+    cut = with_outline(room, outlines.trace([(-2, -1.5), (-2, 1), (3, 1), (3, -1.5)]))
+    assert [each.kind for each in cut.openings] == ["passage"]
+    through = with_outline(room, outlines.move_wall(room, 0, [-3, 0]), follow_photo=True)
+    assert [each.kind for each in through.openings] == ["window"]
+
+
 def test_marks_and_openings_follow_their_walls_to_new_numbers(l_room):
     room = replace(l_room, open_walls=frozenset({4}), doubtful_walls=frozenset({1, 3}))
     split = with_outline(room, outlines.add_corner(room, 0, 0.3))

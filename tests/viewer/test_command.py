@@ -7,6 +7,8 @@ from typer.testing import CliRunner
 
 from panoplan.benchmark.viewer import drag_milliseconds
 from panoplan.cli.main import app
+from panoplan.formats.layout_file import read_layout
+from panoplan.inference.predictor import Predictor
 
 
 def test_the_command_serves_a_room_that_can_be_dragged(browser, folder, tmp_path, make_model):
@@ -32,3 +34,14 @@ def test_a_port_in_use_is_refused(tmp_path, make_model):
         options = ["--no-browser", "--port", taken.getsockname()[1], "--model", make_model()]
         result = CliRunner().invoke(app, ["view", *map(str, [tmp_path, *options])])
     assert result.exception.code == "port_unavailable"
+
+
+def test_the_shipped_model_finds_a_dropped_room(start, make_photo, tmp_path):
+    editor = start(model=Predictor("fast", threads=1))
+    photo = make_photo(tmp_path / "room.jpg", width=1024)
+    editor.drop(photo.name, photo.read_bytes())
+    editor.edit(editor.open("room"), "type_camera_height", text="1.45")
+    saved = read_layout(tmp_path / "panoplan-rooms" / "room.json")
+    direct = editor.workspace.model.result().predict(photo, camera_height=1.45)
+    assert saved.room.floor_polygon == pytest.approx(direct.floor_polygon)
+    assert saved.photo.path.read_bytes() == photo.read_bytes()

@@ -93,3 +93,12 @@ def test_pooling_gives_a_folder_one_estimated_height(start, folder, model, l_roo
     assert [it.room.camera_height for it in records] == pytest.approx([1.5] * 3, abs=0.04)
     assert len({it.room.camera_height for it in records}) == 1
     assert "±" in room["scene"]["scale_note"]
+
+
+def test_the_scale_is_estimated_again_only_when_asked(start, folder):
+    editor = start(folder)
+    room = editor.edit(editor.open("a"), "size_opening", opening=0, size="height", text="2.4")
+    assert saved(folder).room.camera_height == 1.5
+    editor.edit(room, "estimate_scale")
+    assert saved(folder).room.openings[0].top == pytest.approx(2.06, abs=0.12)
+    assert saved(folder).scale.source == "estimated"

@@ -1,6 +1,7 @@
 """Giving a room a new outline or height, with its openings and marks carried along."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,13 +9,20 @@ import numpy as np
 from panoplan.errors import LayoutError
 from panoplan.geometry.editing_openings import cut_to_wall, is_sliver, overlap, slid_onto_wall
 from panoplan.geometry.editing_outline import Outline
-from panoplan.geometry.editing_pointing import distance_along, nearest_wall, place_on_wall
+from panoplan.geometry.editing_pointing import (
+    distance_along,
+    nearest_on_wall,
+    nearest_wall,
+    place_on_wall,
+)
 from panoplan.geometry.frame import plan_longitude
-from panoplan.geometry.polygon import cast_rays, clockwise_area, cross, edge_vectors
+from panoplan.geometry.polygon import cast_rays, clockwise_area, cross, edge_vectors, inward_normals
 from panoplan.geometry.room import Opening, Room
 
 _ON_THE_FLOOR = 0.02
 _UNMOVED = 1e-3
+_SAME_WALL = np.cos(np.radians(20))
+_FAR = 0.6  # Of the distance from the camera.
 
 
 def with_outline(room: Room, outline: Outline, follow_photo: bool = False) -> Room:
@@ -38,7 +46,7 @@ def with_outline(room: Room, outline: Outline, follow_photo: bool = False) -> Ro
     carried = (_carry(each, room, bare, sources, follow_photo) for each in room.openings)
     return replace(
         bare,
-        openings=_that_fit(each for each in carried if each.wall not in open_walls),
+        openings=_that_fit(each for each in carried if each and each.wall not in open_walls),
         open_walls=frozenset(open_walls),
         doubtful_walls=frozenset(doubtful),
     )
@@ -83,18 +91,25 @@ def _in_line(old: Room, source: int, new: Room, wall: int) -> bool:
 
 def _carry(
     opening: Opening, old: Room, new: Room, sources: tuple[int | None, ...], follow_photo: bool
-) -> Opening:
+) -> Opening | None:
+    """None if the wall that held the opening is gone."""
     middle = old.point_on_wall(opening.wall, (opening.start + opening.end) / 2)
     heirs = [wall for wall, source in enumerate(sources) if source == opening.wall]
-    longitude = plan_longitude(middle)
+    longitude, distance = plan_longitude(middle), np.hypot(*middle)
     if follow_photo and cast_rays(old.floor_polygon, longitude)[1] == opening.wall:
-        in_sight = int(cast_rays(new.floor_polygon, longitude)[1])
-        if in_sight in heirs or (not heirs and in_sight >= 0):
-            try:
-                return _at_same_pixels(opening, old, new, in_sight)
-            except LayoutError:
-                pass  # The wall is now seen edge-on, so the photo can't place anything on it.
+        reach, in_sight = cast_rays(new.floor_polygon, longitude)
+        if abs(reach - distance) < _FAR * distance and (in_sight in heirs or not heirs):
+            with suppress(LayoutError):  # The photo can't place anything on a wall seen edge-on.
+                return _at_same_pixels(opening, old, new, int(in_sight))
+        elif opening.kind == "passage" and reach > distance:
+            return None  # The room now goes on through it.
     wall = nearest_wall(new, middle, heirs or None)
+    parallel = (
+        inward_normals(old.floor_polygon)[opening.wall] @ inward_normals(new.floor_polygon)[wall]
+    )
+    gap = np.hypot(*(nearest_on_wall(new, wall, middle) - middle))
+    if not (heirs and parallel > _SAME_WALL) and gap > _FAR * distance / 2:
+        return None
     start = distance_along(new, wall, middle) - opening.width / 2
     moved = replace(opening, wall=wall, start=start, end=start + opening.width)
     return slid_onto_wall(moved, new.wall_lengths[wall], new.room_height)

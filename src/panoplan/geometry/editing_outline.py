@@ -18,7 +18,7 @@ from panoplan.geometry.room import Room
 
 SNAP_ANGLE = np.radians(3.0)
 SQUARE_UP_ANGLE = np.radians(20.0)
-SNAP_STEP = 0.03
+SNAP_STEP = 0.05
 """Camera heights: a step between two walls that is smaller than this closes."""
 
 # Walls closer to parallel than this meet too far away to share a corner.
@@ -212,6 +212,11 @@ def ways_to_length(room: Room, wall: int, length: float) -> list[Outline]:
             walls.append(_put_wall_on(room, neighbour, moved))
         corners.append(move_corner(room, corner, moved.point, snap=False))
     return walls + corners
+
+
+def turn(room: Room, angle: float) -> Outline:
+    """Clockwise about the camera."""
+    return _same_walls(room.turned(angle).floor_polygon)
 
 
 def square_up(polygon: Array) -> Outline:

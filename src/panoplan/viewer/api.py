@@ -91,7 +91,7 @@ def edit(workspace: Workspace, document: Document, units: str, asked: EditReques
     if lost > 0 and asked.edit.op != "remove_opening":
         count = "One opening no longer fits" if lost == 1 else f"{lost} openings no longer fit"
         described["notice"] = f"{count}. Undo brings back what was there."
-    elif rescaled and not asked.edit.op.startswith("type_"):
+    elif rescaled and before.scale.source == "measured" and not asked.edit.op.startswith("type_"):
         described["notice"] = "Rescaled, to keep the length that you measured."
     return described
 

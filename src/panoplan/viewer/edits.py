@@ -55,6 +55,7 @@ AnyEdit = Annotated[
     | opening_edits.RemoveOpening
     | length_edits.TypeWallLength
     | length_edits.TypeRoomHeight
-    | length_edits.TypeCameraHeight,
+    | length_edits.TypeCameraHeight
+    | length_edits.EstimateScale,
     Field(discriminator="op"),
 ]

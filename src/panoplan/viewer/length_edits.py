@@ -9,6 +9,7 @@ from panoplan.formats.rescaling import rescale
 from panoplan.geometry.editing import with_room_height
 from panoplan.geometry.editing_outline import ways_to_length
 from panoplan.geometry.units import parse_length
+from panoplan.inference.scale import pool_scale
 from panoplan.viewer.pointer import Edit
 from panoplan.viewer.reshaping import reshaped, with_room
 from panoplan.viewer.shape_edits import WallEdit
@@ -75,3 +76,12 @@ class TypeCameraHeight(Edit):
 
     def apply(self, record: LayoutRecord, units: str) -> LayoutRecord:
         return replace(rescale(record, camera_height=self.text, units=units), edited=True)
+
+
+class EstimateScale(Edit):
+    """From the doors and the ceiling as they now are. A measured room stays as it is."""
+
+    op: Literal["estimate_scale"]
+
+    def apply(self, record: LayoutRecord, units: str) -> LayoutRecord:
+        return replace(pool_scale([record])[0], edited=True)

@@ -13,7 +13,7 @@ from panoplan.geometry.editing_openings import set_wall_open
 from panoplan.geometry.editing_pointing import distance_to_wall
 from panoplan.geometry.room import MAX_CORNERS, Room
 from panoplan.viewer.pointer import Edit, Index, Pointer, Vector, existing
-from panoplan.viewer.reshaping import holding_measurement, reshaped, with_room
+from panoplan.viewer.reshaping import holding_measurement, reshaped
 
 
 class CornerEdit(Edit):
@@ -137,7 +137,7 @@ class Turn(Edit):
     degrees: Annotated[float, Field(ge=-180, le=180)]
 
     def apply(self, record: LayoutRecord, units: str) -> LayoutRecord:
-        return with_room(record, record.room.turned(np.radians(self.degrees)))
+        return reshaped(record, outlines.turn(record.room, np.radians(self.degrees)), in_photo=True)
 
 
 class Trace(Edit):

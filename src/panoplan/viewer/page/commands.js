@@ -3,7 +3,7 @@
 import { byId, html } from "../web/dom.js";
 import { change, checkAndGoOn, edit, settled } from "./editing.js";
 import { toast } from "./notices.js";
-import { enlarge, lookAround, resetViews, views } from "./panes.js";
+import { enlarge, lookAround, resetViews, toggleLines, views } from "./panes.js";
 import { toggleList } from "./room-list.js";
 import { openRoom, predictAll, step } from "./rooms.js";
 import { state, update } from "./store.js";
@@ -99,6 +99,7 @@ const COMMANDS = {
   name: { keys: ["N"], help: "Name the room", run: () => byId("name").select() },
   export: { keys: ["E"], help: "Export", run: () => byId("export-menu").togglePopover() },
   look: { keys: ["L"], help: "Flat photo, or look around", run: () => lookAround() },
+  lines: { keys: ["H"], help: "Hide or show the lines on the photo", run: () => toggleLines() },
   "only-photo": { keys: ["1"], help: "Enlarge the photo", run: () => enlarge("photo") },
   "only-plan": { keys: ["2"], help: "Enlarge the plan", run: () => enlarge("plan") },
   "only-room": { keys: ["3"], help: "Enlarge the 3D room", run: () => enlarge("room") },
@@ -113,6 +114,7 @@ const COMMANDS = {
   pick: { always: true, run: () => byId("picker").click() },
   metric: { always: true, run: () => useUnits("metric") },
   imperial: { always: true, run: () => useUnits("imperial") },
+  "estimate-scale": { run: () => edit({ op: "estimate_scale" }) },
   "share-scale": { run: () => forFolder("share-scale") },
   "pool-scale": { run: () => forFolder("pool-scale", seeEveryRoom) },
 };

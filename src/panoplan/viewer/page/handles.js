@@ -2,6 +2,7 @@
 // data attributes: part, index and, where it has several, side.
 
 import { pathData, svg } from "../web/dom.js";
+import { clamp } from "../web/vectors.js";
 import { state } from "./store.js";
 
 const OPENING_SIDES = ["top", "end", "bottom", "start"];
@@ -74,6 +75,8 @@ export function photoHandles(view) {
   });
   const lengths = walls.flatMap(({ label_at, length }, index) => {
     const at = label_at && view.toScreen(label_at);
+    if (at && !view.around && at[0] > -1 && at[0] < view.width + 1)
+      at[0] = clamp(at[0], 30, view.width - 30);
     return at
       ? grip("length", index, null, `chip${selected("wall", index)}`, ...chip(at, length))
       : [];

@@ -46,6 +46,7 @@ function showScale(scene) {
   byId("scale-note").textContent = scene.scale_note;
   byId("scale-advice").hidden = measured;
   for (const [key, field] of Object.entries(heights)) field.show(scene[key]);
+  byId("estimate-scale").hidden = measured || !state.room.edited || scene.scale_basis === "pooled";
   const alone = state.room.folder_size < 2;
   byId("share-scale").hidden = alone || !scene.own_measurement;
   byId("pool-scale").hidden = alone || measured;

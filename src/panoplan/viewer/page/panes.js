@@ -57,6 +57,11 @@ export function lookAround(around = !photo.around) {
   loadPhoto(SHARP_WIDTH);
 }
 
+/** The lines cover the very edges that they should lie on. */
+export function toggleLines(hide) {
+  byId("lines").ariaPressed = photo.element.classList.toggle("bare", hide);
+}
+
 /** Gives one pane the whole stage, or gives the stage back. */
 export function enlarge(name) {
   const stage = byId("stage");
@@ -73,6 +78,7 @@ watch(["scene"], () => {
     view.setScene(state.scene, state.scene !== state.room?.scene);
   if (isNew) resetViews();
 });
+watch(["roomId"], () => toggleLines(false));
 watch(["room"], () => loadPhoto(photo.around ? SHARP_WIDTH : FIRST_WIDTH));
 watch(["selection", "drag", "marks"], () => Object.values(views).forEach((it) => it.redraw(false)));
 
