@@ -124,7 +124,9 @@ def test_walls_the_ceiling_refusals_and_undo(start, visit, folder):
     assert room().area == pytest.approx(18, abs=0.05)
 
     before = (folder / "a.json").read_bytes()
-    drag(page, in_plan(page, 2, 1), in_plan(page, 2, -1.8))
+    drag(page, in_plan(page, 2, 1), in_plan(page, 2, -1.8), release=False)
+    expect(page.locator("#ring.refused")).to_be_visible()
+    page.mouse.up()
     expect(page.locator("#tip")).to_contain_text("walls cross")
     expect(page.locator("#area")).to_have_text("≈ 18 m²")
     assert (folder / "a.json").read_bytes() == before

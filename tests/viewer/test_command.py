@@ -13,8 +13,10 @@ from panoplan.inference.predictor import Predictor
 
 def test_the_command_serves_a_room_that_can_be_dragged(browser, folder, tmp_path, make_model):
     # It raises unless the room is drawn and every move of the drag is answered.
-    busy = drag_milliseconds(browser, folder / "a.jpg", tmp_path / "out", str(make_model()), 3)
-    assert busy > 0
+    script, total = drag_milliseconds(
+        browser, folder / "a.jpg", tmp_path / "out", str(make_model()), 3
+    )
+    assert 0 < script < total
     assert not (tmp_path / "out").exists()
 
 

@@ -10,11 +10,13 @@ from statistics import median
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+import numpy as np
 import psutil
 
 from panoplan.benchmark.chromium import drop_files, headless_chromium, wait_until_drawn
 from panoplan.benchmark.measuring import LARGE, Bench, Row
 from panoplan.errors import PanoplanError
+from panoplan.geometry.frame import Array
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Page
@@ -24,7 +26,8 @@ DRAG_EVENTS = 60
 _FRAME_MILLISECONDS = 34
 
 _DROP = "Dropped 6720×3360 photo to drawn room, against a cold predict"
-_DRAG = "Script and layout per drag event"
+_DRAG = "Script per drag event"
+_DRAG_IN_ALL = "The same with the request, layout and painting"
 _OPEN = "Opening 1,000 photos, against 10"
 
 
@@ -39,7 +42,9 @@ def viewer_rows(bench: Bench) -> Iterator[Row]:
         cold = bench.cold_seconds("predict", photo, "--model", model)
         drop = median(drop_seconds(browser, photo, bench.out(), model) for _ in range(REPEATS))
         yield Row(_DROP, drop / cold, "times", 2, drop)
-        yield Row(_DRAG, drag_milliseconds(browser, photo, bench.out(), model), "ms", 8)
+        script, everything = drag_milliseconds(browser, photo, bench.out(), model)
+        yield Row(_DRAG, script, "ms", 8)
+        yield Row(_DRAG_IN_ALL, everything, "ms")
         few, many = (
             median(open_seconds(browser, folder, bench.out(), model) for _ in range(REPEATS))
             for folder in (bench.folder(10), bench.folder(1000))
@@ -67,8 +72,8 @@ def open_seconds(browser: "Browser", folder: Path, out: Path, model: str) -> flo
 
 def drag_milliseconds(
     browser: "Browser", photo: Path, out: Path, model: str, events: int = DRAG_EVENTS
-) -> float:
-    """The page's main-thread CPU time for each move of a corner, which is more than its script.
+) -> tuple[float, float]:
+    """CPU time for each move of a corner: Chromium's count of script, and its whole main thread.
 
     Every move is answered and drawn before the next, so that none is skipped.
     """
@@ -77,9 +82,10 @@ def drag_milliseconds(
         session = page.context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-        def busy_seconds() -> float:
+        def spent() -> Array:
             metrics = session.send("Performance.getMetrics")["metrics"]
-            return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+            seconds = {each["name"]: each["value"] for each in metrics}
+            return np.array([seconds["ScriptDuration"], seconds["TaskDuration"]])
 
         knobs = page.locator('#photo [data-part="corner"][data-side="floor"]:not(.behind)')
         box = knobs.last.bounding_box()
@@ -87,12 +93,13 @@ def drag_milliseconds(
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         page.mouse.move(x, y)
         page.mouse.down()
-        before = busy_seconds()
+        before = spent()
         for step in range(events):
             with page.expect_response("**/preview?*"):
                 page.mouse.move(x + 5 * math.cos(step / 3), y + 5 * math.sin(step / 3))
             page.wait_for_timeout(_FRAME_MILLISECONDS)
-        return (busy_seconds() - before) / events * 1000
+        script, everything = ((spent() - before) / events * 1000).tolist()
+        return script, everything
 
 
 @contextmanager

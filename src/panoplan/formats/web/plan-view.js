@@ -1,6 +1,6 @@
 // The dimensioned plan, drawn from the same primitives as the SVG, the PDF and the DXF.
 
-import { pathData, svg } from "./dom.js";
+import { draw, pathData, svg, svgElement } from "./dom.js";
 import { clamp } from "./vectors.js";
 import { View } from "./view.js";
 
@@ -18,7 +18,8 @@ export class PlanView extends View {
 
   constructor(element) {
     super(element);
-    this.drawing = svg("svg", { class: "drawing", role: "img", "aria-label": "Floor plan" });
+    this.drawing = svgElement("svg", "drawing");
+    Object.assign(this.drawing, { role: "img", ariaLabel: "Floor plan" });
     element.prepend(this.drawing);
   }
 
@@ -61,12 +62,12 @@ export class PlanView extends View {
 
   drawPicture() {
     const plan = this.scene?.plan;
-    if (!plan) return this.drawing.replaceChildren();
+    if (!plan) return draw(this.drawing, []);
     if (!this.#holdStill && !this.#moved) this.#fit(plan.bounds);
-    this.drawing.replaceChildren(
+    draw(this.drawing, [
       ...plan.figures.map((figure) => this.#figure(figure, plan.styles[figure.role])),
       ...plan.labels.map((label) => this.#label(label, plan)),
-    );
+    ]);
   }
 
   /** A small edit leaves the plan where it is, under the pointer. */
@@ -121,9 +122,9 @@ export class PlanView extends View {
       "data-role": role,
       "data-part": wall === undefined ? null : "length",
       "data-index": wall,
-      transform: `translate(${x} ${y}) rotate(${-angle})`,
-      y: (plan.cap_height * pixels) / 2,
-      "font-size": pixels,
+      transform: `translate(${x.toFixed(1)} ${y.toFixed(1)}) rotate(${-angle.toFixed(1)})`,
+      y: ((plan.cap_height * pixels) / 2).toFixed(1),
+      "font-size": Math.round(pixels * 2) / 2,
       "font-weight": bold && "bold",
       "text-anchor": anchor,
       fill,

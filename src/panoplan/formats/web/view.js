@@ -1,7 +1,7 @@
 // What the photo, the plan and the 3D room have in common: a size, panning, zooming, and
 // drawing only when something has changed.
 
-import { svg } from "./dom.js";
+import { draw, svgElement } from "./dom.js";
 
 const DRAG_PIXELS = 3;
 
@@ -21,7 +21,7 @@ export class View {
 
   constructor(element) {
     this.element = element;
-    this.overlay = svg("svg", { class: "overlay" });
+    this.overlay = svgElement("svg", "overlay");
     element.append(this.overlay);
     new ResizeObserver(() => {
       [this.width, this.height] = [element.clientWidth, element.clientHeight];
@@ -42,7 +42,7 @@ export class View {
       if (!this.width || !this.height) return;
       if (this.#pictureIsStale) this.drawPicture();
       this.#pictureIsStale = false;
-      this.overlay.replaceChildren(...(this.scene ? this.decorate() : []));
+      draw(this.overlay, this.scene ? this.decorate() : []);
     });
   }
 

@@ -121,7 +121,7 @@ const COMMANDS = {
 
 async function run(command, event) {
   try {
-    if (state.drag && command !== COMMANDS.cancel) return;
+    if (state.dragging && command !== COMMANDS.cancel) return;
     if (state.scene || command.always) await command.run(event);
   } catch (refusal) {
     toast(refusal.message, "error");

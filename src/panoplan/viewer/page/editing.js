@@ -10,7 +10,7 @@ let unanswered = 0;
 /** For each revision that this page replaced, the one that replaced it. */
 const successors = new Map();
 
-export const isEditing = () => unanswered > 0 || state.drag !== null;
+export const isEditing = () => unanswered > 0 || state.dragging;
 
 /** Resolves once every edit made so far has been answered. */
 export const settled = () => queue;

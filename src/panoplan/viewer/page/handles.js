@@ -128,14 +128,13 @@ export function roomHandles(view) {
   return [svg("path", { class: "chosen", d }), ...marks(view)];
 }
 
-/** The measuring tape or the outline being traced, and the pointer of a drag. */
+/** The measuring tape or the outline being traced. */
 function marks(view) {
   const { points = [], label = null } = state.marks ?? {};
   const lines = points.slice(1).map((to, index) => view.line(points[index], to));
   const spots = points.map((point) => view.toScreen(point)).filter(Boolean);
   const middle =
     label && view.toScreen(points[0].map((value, axis) => (value + points[1][axis]) / 2));
-  const { drag } = state;
   return [
     svg(
       "g",
@@ -143,7 +142,6 @@ function marks(view) {
       lines.flatMap((line) => stroke(shape(view, line)).slice(1)),
       spots.map((at) => dot(at, "spot", 4)),
       middle && svg("g", { class: "chip tape" }, chip([middle[0], middle[1] - 14], label)),
-      drag?.view === view && dot(drag.at, drag.refused ? "pointer refused" : "pointer", 9),
     ),
   ];
 }

@@ -35,5 +35,5 @@ function show(target) {
 
 export function showHints() {
   watch(["tool", "room"], () => show(null));
-  byId("stage").addEventListener("pointerover", (event) => state.drag || show(partAt(event)));
+  byId("stage").addEventListener("pointerover", (event) => state.dragging || show(partAt(event)));
 }

@@ -1,6 +1,6 @@
 // The panel on the right: the room's figures, its scale, and each wall's length.
 
-import { byId, html } from "../web/dom.js";
+import { byId, html, setText } from "../web/dom.js";
 import { edit } from "./editing.js";
 import { LengthField } from "./length-field.js";
 import { state, update, watch } from "./store.js";
@@ -26,24 +26,31 @@ function wallField(wall) {
   return field;
 }
 
+const lastItems = new WeakMap();
+
+/** Builds an element's children again only if their items have changed. */
+function fill(element, items, build) {
+  const key = JSON.stringify(items);
+  if (lastItems.get(element) !== key) element.replaceChildren(...items.map(build));
+  lastItems.set(element, key);
+}
+
 function showFigures({ figures: [area, ...others], cautions }) {
   const { confidence } = state.room;
   const rows = others.filter(([label]) => label !== "Ceiling height");
   if (confidence != null) rows.push(["Confidence", `${Math.round(confidence * 100)}%`]);
-  byId("area").textContent = area[1];
-  byId("figures").replaceChildren(
-    ...rows.map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value))),
+  setText(byId("area"), area[1]);
+  fill(byId("figures"), rows, ([label, value]) =>
+    html("div", {}, html("dt", {}, label), html("dd", {}, value)),
   );
-  byId("cautions").replaceChildren(
-    ...cautions.map((text) => html("p", { class: "caution" }, text)),
-  );
+  fill(byId("cautions"), cautions, (text) => html("p", { class: "caution" }, text));
 }
 
 function showScale(scene) {
   const measured = scene.scale_source === "measured";
-  byId("scale-source").textContent = scene.scale_source;
+  setText(byId("scale-source"), scene.scale_source);
   byId("scale-source").className = measured ? "badge good" : "badge doubtful";
-  byId("scale-note").textContent = scene.scale_note;
+  setText(byId("scale-note"), scene.scale_note);
   byId("scale-advice").hidden = measured;
   for (const [key, field] of Object.entries(heights)) field.show(scene[key]);
   byId("estimate-scale").hidden = measured || !state.room.edited || scene.scale_basis === "pooled";
@@ -62,9 +69,8 @@ function showWalls({ walls }) {
     const field = wallFields[index];
     const note = measured ? "measured" : status.replace(/^seen(, )?/, "");
     const classes = `badge${measured ? " good" : doubtful ? " doubtful" : ""}`;
-    field.caption.replaceChildren(
-      `Wall ${index + 1} `,
-      note && html("span", { class: classes }, note),
+    fill(field.caption, [note], () =>
+      html("span", {}, `Wall ${index + 1} `, note && html("span", { class: classes }, note)),
     );
     field.element.classList.toggle(
       "selected",

@@ -80,7 +80,7 @@ watch(["scene"], () => {
 });
 watch(["roomId"], () => toggleLines(false));
 watch(["room"], () => loadPhoto(photo.around ? SHARP_WIDTH : FIRST_WIDTH));
-watch(["selection", "drag", "marks"], () => Object.values(views).forEach((it) => it.redraw(false)));
+watch(["selection", "marks"], () => Object.values(views).forEach((it) => it.redraw(false)));
 
 photo.element.addEventListener("wheel", () => loadPhoto(SHARP_WIDTH), { passive: true });
 byId("flat").addEventListener("click", () => lookAround(false));

@@ -39,7 +39,7 @@ export async function sortRooms(byConfidence) {
   await predictAll();
   const first = state.order.find((id) => isUnchecked(state.rooms.get(id)));
   // Unless the person has meanwhile begun elsewhere.
-  if (first && state.byConfidence && state.room === room && !state.drag) await openRoom(first);
+  if (first && state.byConfidence && state.room === room && !state.dragging) await openRoom(first);
 }
 
 export async function openRoom(id) {

@@ -20,8 +20,7 @@ export const state = {
   snap: true,
   /** { part: "corner" | "wall" | "opening", index } */
   selection: null,
-  /** The pointer during a drag: { view, at, refused }. */
-  drag: null,
+  dragging: false,
   /** { pointers, points, label }, for the measuring tape and for a traced outline. */
   marks: null,
 };

@@ -27,23 +27,25 @@ function dragging(view, describe, after = () => {}) {
   let lastEvent;
   const preview = new Preview((refusal) => {
     tip(refusal?.message, lastEvent);
-    update({ drag: { ...state.drag, refused: refusal !== null } });
+    byId("ring").classList.toggle("refused", refusal !== null);
   });
   return {
     move(event, at) {
       lastEvent = event;
-      update({ drag: { ...state.drag, view, at }, marks: null });
+      // The ring follows at once, and the room as soon as Python has answered.
+      byId("ring").style.translate = `${event.clientX}px ${event.clientY}px`;
+      update({ dragging: true, marks: null });
       preview.show(describe(event, at));
     },
     end(event, at) {
       tip(null);
       preview.commit(describe(event, at)).then(after, refusedAt(event));
-      update({ drag: null });
+      update({ dragging: false });
     },
     cancel() {
       tip(null);
       preview.cancel();
-      update({ drag: null });
+      update({ dragging: false });
     },
   };
 }
@@ -172,6 +174,7 @@ export function useTools(view, editable) {
   });
 }
 
+watch(["dragging"], () => Object.assign(byId("ring"), { hidden: !state.dragging, className: "" }));
 watch(["tool", "snap"], () => {
   document.body.dataset.tool = state.tool;
   for (const button of document.querySelectorAll("button[data-tool]")) {
