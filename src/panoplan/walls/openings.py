@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from panoplan.geometry.frame import Array, height_at, plan_points
+from panoplan.geometry.frame import Array, column_longitudes, height_at, plan_points
 from panoplan.geometry.polygon import cast_rays, cross, edge_vectors
 from panoplan.geometry.room import OPENING_KINDS, Opening, Room
 from panoplan.walls.evidence import Evidence, OpeningEvidence
@@ -14,9 +14,10 @@ from panoplan.walls.evidence import Evidence, OpeningEvidence
 NARROWEST = 0.18
 LOWEST = 0.12
 FEWEST_COLUMNS = 2
-EDGE_CHANCE = 0.5
-SURE_CHANCE = 0.7
+EDGE_CHANCE = 0.4
+SURE_CHANCE = 0.6
 """An opening reaches as far as `EDGE_CHANCE`, and counts if its mean chance reaches this."""
+DISTINCT_KIND = 0.85
 
 
 def _spans(labels: Array) -> list[Array]:
@@ -27,17 +28,22 @@ def _spans(labels: Array) -> list[Array]:
     return [np.array(list(columns)) for label, columns in runs if label]
 
 
+def _split_by_kind(columns: Array, seen: OpeningEvidence) -> list[Array]:
+    """Parts a window from a door beside it, unless the network merely wavers between the two."""
+    window = seen.kinds[1 + OPENING_KINDS.index("window"), columns] / (1 - seen.kinds[0, columns])
+    cuts = np.flatnonzero(np.diff(window > 0.5)) + 1
+    distinct = all(abs(part.mean() - 0.5) > DISTINCT_KIND - 0.5 for part in np.split(window, cuts))
+    return np.split(columns, cuts) if distinct else [columns]
+
+
 def _opening(
-    room: Room, seen: OpeningEvidence, columns: Array, longitudes: Array
+    room: Room, seen: OpeningEvidence, columns: Array, wall: int, distances: Array
 ) -> Opening | None:
     chances = seen.kinds[1:, columns]
     if chances.sum(axis=0).mean() < SURE_CHANCE:
         return None
     kind = OPENING_KINDS[int(chances.sum(axis=1).argmax())]
-    distances, walls = cast_rays(room.floor_polygon, longitudes[columns])
-    wall = int(np.bincount(walls).argmax())
-    columns, distances = columns[walls == wall], distances[walls == wall]
-
+    longitudes = column_longitudes(len(seen.top))
     half_column = np.pi / len(longitudes)
     rays = plan_points(longitudes[columns[[0, -1]]] + [-half_column, half_column])
     shares = cross(room.floor_polygon[wall], rays) / cross(
@@ -58,10 +64,11 @@ def with_openings(room: Room, evidence: Evidence) -> Room:
     seen = evidence.openings
     if seen is None or not room.contains_camera:
         return room
-    # Doors and passages are easily mistaken for each other, which must not split an opening.
-    window = seen.kinds[1 + OPENING_KINDS.index("window")]
-    any_kind = 1 - seen.kinds[0]
-    labels = np.where(any_kind > EDGE_CHANCE, 1 + (window > any_kind / 2), 0)
-    found = (_opening(room, seen, columns, evidence.longitudes) for columns in _spans(labels))
+    distances, walls = cast_rays(room.floor_polygon, evidence.longitudes)
+    found = (
+        _opening(room, seen, columns, int(walls[columns[0]]), distances[columns])
+        for span in _spans(np.where(1 - seen.kinds[0] > EDGE_CHANCE, 1 + walls, 0))
+        for columns in _split_by_kind(span, seen)
+    )
     openings = sorted(filter(None, found), key=lambda each: (each.wall, each.start))
     return replace(room, openings=tuple(openings))

@@ -15,6 +15,7 @@ from safetensors.numpy import load_file
 from panoplan.files import write_atomic
 from panoplan.geometry.frame import Array
 from panoplan.inference.backbone import PATCH, STAGES, WIDTH
+from panoplan.inference.models import WEIGHTS
 
 CHECKPOINT = "facebook/dinov2-small"
 HEADS = 6
@@ -119,3 +120,7 @@ def build_backbone(folder: Path) -> None:
     for filename, taps in STAGES.items():
         write_atomic(folder / filename, _stage(weights, first, taps))
         first = taps[-1]
+
+
+if __name__ == "__main__":
+    build_backbone(WEIGHTS)

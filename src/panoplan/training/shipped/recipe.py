@@ -125,19 +125,13 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         return [ParameterGroup(hidden, matrices=True), ParameterGroup(other)]
 
     def _logits(self, network: Any, levels: Tensor) -> dict[str, Tensor]:
-        device = levels.device
-        half = torch.is_autocast_enabled(device.type)
+        half = torch.is_autocast_enabled(levels.device.type)
         features = levels.to(torch.bfloat16 if half else torch.float32)
-        shape = len(features), 1, 1, features.shape[-1]
-        gain, shift = torch.ones(shape, device=device), torch.zeros(shape, device=device)
-        if network.training:
-            noise = self.settings.style_noise
-            gain = nn.functional.dropout(
-                gain + noise * torch.randn_like(gain), self.settings.dropout
-            )
-            shift = noise * torch.randn_like(shift)
-        gain = (gain / LEVELS_PER_DEVIATION).to(features.dtype)
-        return network.head(features.mul_(gain).add_(shift.to(features.dtype)))
+        gain = features.new_full(
+            (len(features), 1, 1, features.shape[-1]), 1 / LEVELS_PER_DEVIATION
+        )
+        gain = nn.functional.dropout(gain, self.settings.dropout, network.training)
+        return network.head(features.mul_(gain))
 
     def losses(self, network: nn.Module, batch: Batch) -> dict[str, Tensor]:
         return head_losses(self._logits(network, batch["features"]), batch)

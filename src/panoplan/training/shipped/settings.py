@@ -18,7 +18,7 @@ class ShippedSettings(RoomSettings):
     columns: int = Field(48, gt=0, le=128, multiple_of=4)
     taps: tuple[int, ...] = Field(TAPS, min_length=1)
     """The backbone's blocks that the head reads. It stops after the last."""
-    components: int = Field(128, gt=0, le=WIDTH)
+    components: int = Field(160, gt=0, le=WIDTH)
     """Principal components kept of each tap."""
     channels: int = Field(96, gt=0)
     mirrored_pass: bool = False
@@ -26,8 +26,7 @@ class ShippedSettings(RoomSettings):
     views: int = Field(1, gt=0, le=8)
     """Turned and mirrored views of each room."""
     dropout: float = Field(0.1, ge=0, lt=1)
-    style_noise: float = Field(0.0, ge=0)
-    """How far each example's channel means and spreads are shifted at random."""
+    """The share of each example's channels that is hidden from the head."""
     cache: str | None = None
     """Where features are kept; by default in the run's folder."""
 
@@ -40,21 +39,21 @@ class ShippedSettings(RoomSettings):
 
 
 COMMON: dict[str, Any] = {
-    "optimiser": "adamw",
-    "learning_rate": 2e-3,
+    "optimiser": "muon",
+    "learning_rate": 3e-3,
     "weight_decay": 0.05,
     "schedule": "one_cycle",
     "batch_size": 16,
     "clip_norm": 2.0,
 }
 PRESETS: dict[str, dict[str, Any]] = {
-    "accurate": {"rooms": 20_000, "epochs": 5, "mirrored_pass": True},
-    "fast": {"rooms": 20_000, "epochs": 5, "taps": (3, 5, 7)},
+    "accurate": {"rooms": 12_000, "epochs": 7, "mirrored_pass": True},
+    "fast": {"rooms": 8_000, "epochs": 7, "rows": 18, "columns": 40},
 }
-SMALL: dict[str, Any] = {"rooms": 1_000, "epochs": 8}
+SMALL: dict[str, Any] = {"rooms": 1_000, "epochs": 6}
 FINE_TUNING: dict[str, Any] = {
     "views": 4,
-    "steps": 200,
-    "learning_rate": 3e-4,
+    "steps": 150,
+    "learning_rate": 5e-4,
     "validate_every": 25,
 }

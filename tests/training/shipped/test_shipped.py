@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+import torch
+
+from panoplan import Predictor
+from panoplan.benchmark.inputs import sample_pixels
+from panoplan.evaluation.metrics import iou_3d
+from panoplan.formats.layout_file import read_layout
+from panoplan.inference.backbone import STAGES, Backbone
+from panoplan.inference.models import WEIGHTS
+from panoplan.inference.network import merge_passes, read_outputs
+from panoplan.synthetic.generate import SynthSettings
+from panoplan.synthetic.writing import write_rooms
+from panoplan.training.loop import train
+from panoplan.training.presets import choose_recipe
+from panoplan.training.shipped import backbone
+from panoplan.training.shipped.head import name_outputs
+from panoplan.training.shipped.objective import head_losses, room_targets
+from panoplan.walls.targets import room_evidence
+
+ROWS, COLUMNS = 176, 96
+
+
+def test_the_shipped_backbone_is_dinov2(tmp_path):
+    from transformers import AutoModel
+
+    backbone.build_backbone(tmp_path)
+    image = np.ascontiguousarray(sample_pixels(224, 0))
+    shipped, rebuilt = (Backbone((3, 12), 1, each).features(image) for each in (WEIGHTS, tmp_path))
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(STAGES)
+    assert rebuilt == pytest.approx(shipped, abs=1e-3)
+
+    model = AutoModel.from_pretrained(backbone.CHECKPOINT).eval()
+    pixels = torch.tensor((image - backbone.IMAGE_MEAN) / backbone.IMAGE_DEVIATION).float()
+    with torch.no_grad():
+        wanted = model(pixels.permute(2, 0, 1)[None]).last_hidden_state[0, 1:]
+    found = torch.tensor(shipped[..., 384:]).flatten(0, 1)
+    assert torch.cosine_similarity(found, wanted).mean() > 0.95
+
+
+def perfect_logits(room):
+    targets = {k: v[None] for k, v in room_targets(room, (), True, ROWS, COLUMNS).items()}
+
+    def peaked(rows, count):
+        return (1 - (torch.arange(count) - rows[..., None]).abs()).clamp(min=1e-9).log()
+
+    return targets, {
+        "lines": peaked(targets["lines"], ROWS // 2),
+        "edges": peaked(targets["edges"], ROWS),
+        "kinds": targets["kinds"] * 30,
+        "corner": targets["corner"].logit(1e-6)[..., None],
+        "slanted": targets["slanted"].logit(1e-6)[..., None],
+        "facing": targets["facing"],
+        "log_ratio": targets["log_ratio"],
+        "scene": targets["scene"] - 30,
+    }
+
+
+def outputs_for(room):
+    return {name: value[0].numpy() for name, value in name_outputs(perfect_logits(room)[1]).items()}
+
+
+@pytest.mark.parametrize("second_pass", [False, True])
+def test_the_targets_read_back_as_the_room(l_room, second_pass):
+    outputs = outputs_for(l_room)
+    if second_pass:
+        outputs = merge_passes(outputs, outputs_for(l_room.mirrored().turned(np.pi)))
+    found, truth = read_outputs(outputs), room_evidence(l_room, COLUMNS)
+    for name in ("ceiling", "floor", "normal", "ratio"):
+        assert getattr(found, name) == pytest.approx(getattr(truth, name), abs=1e-3)
+    assert found.rows.latitudes @ found.rows.floor == pytest.approx(-truth.floor, abs=1e-3)
+    opened = truth.openings.kinds[0] == 0
+    assert found.openings.top[opened] == pytest.approx(truth.openings.top[opened], abs=5e-3)
+
+
+def test_a_wrong_room_costs_more_than_the_right_one(l_room):
+    targets, right = perfect_logits(l_room)
+    losses = [head_losses(each, targets) for each in (right, perfect_logits(l_room.turned(1))[1])]
+    assert losses[0]["expected_rows"] == pytest.approx(0, abs=1e-3)
+    assert all(losses[1][name] > losses[0][name] + 0.05 for name in ("lines", "kinds", "corner"))
+
+
+@pytest.fixture(scope="module")
+def rooms(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rooms")
+    write_rooms(folder, 4, 77, SynthSettings(width=512), 1)
+    return folder
+
+
+def test_one_command_goes_from_nothing_to_a_model(tmp_path, rooms):
+    tiny = {"rooms": 10, "render_width": 256, "rows": 4, "columns": 8, "components": 16}
+    recipe = choose_recipe({"preset": "fast", "steps": 3, "batch_size": 4, "threads": 1} | tiny)
+    assert train(recipe, tmp_path).steps == 3
+    layout = Predictor(tmp_path, threads=1).predict(min(rooms.glob("*.jpg")))
+    assert layout.model.startswith("fast@")
+    assert layout.room.contains_camera
+
+
+def test_fine_tuning_starts_from_the_built_in_weights(tmp_path, rooms):
+    given = {"init": "fast", "steps": 2, "views": 1, "batch_size": 2, "threads": 1}
+    train(choose_recipe(given), tmp_path, rooms)
+    photo = min(rooms.glob("*.jpg"))
+    layout = Predictor(tmp_path, threads=1).predict(photo)
+    assert layout.model.startswith("fast-tuned@")
+    assert iou_3d(read_layout(photo.with_suffix(".json")).room, layout.room) > 0.75
