@@ -42,7 +42,7 @@ def predict_together(folders: dict[Path, Path], rooms: Path, threads: int) -> No
 def main() -> None:
     parser = Workspace.options(__doc__)
     parser.add_argument("--cache", type=Path, help="features that another run has already made")
-    parser.add_argument("--steps", type=int, default=1000, help="for each of the 15 runs")
+    parser.add_argument("--steps", type=int, default=700, help="for each of the 15 runs")
     given = parser.parse_args()
     space = Workspace.of(given)
     shared = [f"cuboid_share={CUBOID_SHARE}", f"cache={given.cache or space.work / 'features'}"]

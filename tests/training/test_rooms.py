@@ -8,6 +8,7 @@ from panoplan.formats.layout_file import write_layout
 from panoplan.formats.record import LayoutRecord
 from panoplan.training.recipe import Reporter
 from panoplan.training.rooms import RoomSettings, choose_rooms
+from tests.datasets import trees
 
 
 def label(folder, room, names):
@@ -33,6 +34,18 @@ def test_a_test_split_alone_is_not_trained_on(tmp_path, l_room):
     label(tmp_path / "test", l_room, "ab")
     with pytest.raises(DatasetError, match="no train split"):
         split(tmp_path)
+    assert len(split(tmp_path / "test")[0]) == 1  # Unless it is named.
+
+
+def test_zind_and_structured3d_train_on_their_training_homes_alone(tmp_path):
+    zind = trees.zind_tree(tmp_path / "zind")
+    trees.zind_home(zind, "0000", {n: trees.zind_record(n, trees.BOX) for n in (1, 2)})
+    train, validation, _ = split(zind, layout="raw")
+    assert {name[:4] for name in train | validation} == {"0000"}
+    for scene in (0, 3000, 3250):
+        trees.structured3d_room(tmp_path / "s3d", scene, 1, trees.walk_of(trees.BOX))
+    train, validation, _ = split(tmp_path / "s3d", layout="full")
+    assert [name[:11] for name in (*train, *validation)] == ["scene_00000", "scene_03000"]
 
 
 def test_a_tenth_is_held_out_whatever_the_seed(tmp_path, l_room):
@@ -49,9 +62,9 @@ def test_unusable_labels_are_named_and_counted(tmp_path, l_room):
     (tmp_path / "cut.json").write_text("{")
     train, validation, notes = split(tmp_path)
     assert train | validation == {"a", "b"}
-    assert [note.split(":")[0] for note in notes[:3]] == [
+    assert [note.split(":")[0] for note in notes[1:4]] == [
         "skipped cut",
         "skipped bare",
         "skipped outside",
     ]
-    assert notes[3].startswith("3 labels skipped")
+    assert notes[4].startswith("3 labels skipped")

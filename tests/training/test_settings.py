@@ -75,5 +75,8 @@ def test_a_bad_file_and_a_bad_start_are_named(tmp_path):
     (tmp_path / "run.toml").write_text("seed = 1\npreset: ricoh\n")
     with pytest.raises(SettingsError, match=r"run\.toml: not valid TOML.*line 2"):
         read_settings_file(tmp_path / "run.toml")
+    (tmp_path / "run.toml").write_text("")
+    with pytest.raises(SettingsError, match="holds no settings"):
+        read_settings_file(tmp_path / "run.toml")
     with pytest.raises(ModelError, match="neither a training run"):
         choose_recipe({"init": str(tmp_path)})

@@ -61,14 +61,16 @@ def choose_rooms(
         try:
             return read(root, split)
         except DatasetError as error:
-            if error.code != "no_such_split":
+            if error.code != "no_such_split" and (error.code, split) != ("no_labels", "val"):
                 raise
             return None
 
     official = read_split(path, "train")
-    if official is None and read_split(path, "test") is not None:
+    if official is None and path.name != "test" and read_split(path, "test") is not None:
         message = "it has a test split but no train split; name the folder to train on"
         raise DatasetError("no_such_split", message, path)
+    if official is None and dataset is not None:
+        reporter.note("the dataset has no train split, so all of it is used")
     source = official or read(path)
     train = _usable(source, reporter)[: settings.rooms]
     held: Dataset | None

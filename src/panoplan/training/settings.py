@@ -67,9 +67,12 @@ Settings = TypeVar("Settings", bound=LoopSettings)
 
 def read_settings_file(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path, _MAX_FILE_BYTES, error=SettingsError))
+        values = tomllib.loads(read_text(path, _MAX_FILE_BYTES, error=SettingsError))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise SettingsError("bad_settings_file", f"not valid TOML: {error}", path) from error
+    if not values:
+        raise SettingsError("bad_settings_file", "it holds no settings", path)
+    return values
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:

@@ -132,7 +132,7 @@ class ProxyRecipe(PaperRecipe):
         values = super().defaults("ibarle", "small", fine_tuning=False)
         for key in ("width", "backbone", "backbone_weights", "freeze_backbone"):
             del values[key]
-        return values | {"steps": 1000, "validate_every": 250, "token_width": 128}
+        return values | {"steps": 700, "validate_every": 350, "token_width": 128}
 
     def prepare(self, dataset: Path | None, run: Path, reporter: Reporter) -> TrainingData:
         settings = self.settings

@@ -99,4 +99,5 @@ SMALL_SIZE: dict[str, Any] = {
     "schedule": "one_cycle",
     "clip_norm": 1.0,
     "validate_every": 500,
+    "checkpoint_seconds": 60,
 }
