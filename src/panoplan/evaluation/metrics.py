@@ -16,7 +16,8 @@ def _ious(first: tuple[Array, float], second: tuple[Array, float]) -> tuple[floa
     """2D and 3D IoU of two (polygon, height) prisms on one floor."""
     shapes = shapely.make_valid([shapely.Polygon(first[0]), shapely.Polygon(second[0])])
     areas, heights = shapely.area(shapes), np.array([first[1], second[1]])
-    shared = shapely.intersection(*shapes).area
+    # Without a grid, GEOS can find no overlap between polygons that differ only in the last bit.
+    shared = min(shapely.intersection(*shapes, grid_size=1e-9).area, areas.min())
     volume = shared * heights.min()
     return float(shared / (areas.sum() - shared)), float(volume / (areas @ heights - volume))
 
