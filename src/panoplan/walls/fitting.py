@@ -20,7 +20,7 @@ RATIO_REACH = 30
 SLANT_SEARCH = np.radians(np.arange(-8.0, 8.1, 1.0))
 DIRECTION_SEARCH = np.radians(np.arange(-3.0, 3.1, 0.5))
 SQUARE_ENOUGH = np.radians(5.0)
-SAME_WALL = 0.04
+SAME_WALL = 0.08
 """Parallel neighbours closer than this share of their distance are one wall."""
 
 
@@ -30,7 +30,6 @@ class FitSettings:
     temperature: float = 8.0
     """Neighbouring columns err together, so summed costs overstate how sure they are."""
     scene_ratio_spread: float = 0.08
-    line_direction_trust: float = np.radians(4.0)
 
 
 def _obliqueness(longitudes: Array, normal: float) -> Array:

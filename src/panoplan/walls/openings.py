@@ -14,10 +14,10 @@ from panoplan.walls.evidence import Evidence, OpeningEvidence
 NARROWEST = 0.18
 LOWEST = 0.12
 FEWEST_COLUMNS = 2
-EDGE_CHANCE = 0.4
-SURE_CHANCE = 0.6
-"""An opening reaches as far as `EDGE_CHANCE`, and counts if its mean chance reaches this."""
-DISTINCT_KIND = 0.85
+EDGE_CHANCE = 0.45
+SURE_CHANCE = 0.72
+"""An opening reaches as far as `EDGE_CHANCE`, and counts if some column of it reaches this."""
+DISTINCT_KIND = 0.9
 
 
 def _spans(labels: Array) -> list[Array]:
@@ -40,7 +40,7 @@ def _opening(
     room: Room, seen: OpeningEvidence, columns: Array, wall: int, distances: Array
 ) -> Opening | None:
     chances = seen.kinds[1:, columns]
-    if chances.sum(axis=0).mean() < SURE_CHANCE:
+    if chances.sum(axis=0).max() < SURE_CHANCE:
         return None
     kind = OPENING_KINDS[int(chances.sum(axis=1).argmax())]
     longitudes = column_longitudes(len(seen.top))

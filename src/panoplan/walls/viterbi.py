@@ -21,8 +21,10 @@ REFERENCE_COLUMNS = 256
 
 @dataclass(frozen=True)
 class Prices:
-    corner: float = 22.0
+    corner: float = 14.0
     occlusion: float = 40.0
+    occlusion_depth: float = 40.0
+    """Per unit of log distance jumped: a far recess adds much floor on few columns' word."""
     slanted_wall: float = 15.0
     slanted_column: float = 0.3
     slant_evidence: float = 0.3
@@ -68,6 +70,7 @@ def find_runs(evidence: Evidence, costs: Array, direction: float, prices: Prices
     cornerness = np.nan_to_num(cornerness + np.roll(cornerness, 1)).clip(0.04, 2) / 2
     doubt = -prices.corner_evidence * np.log(cornerness)
     turn, jump = ((price + doubt) * unit for price in (prices.corner, prices.occlusion))
+    ramp = (np.arange(distances) * STEP * prices.occlusion_depth * unit).astype(np.float32)
 
     # Cutting the circle at the surest corner makes it a line; a needless cut is merged later.
     order = np.roll(np.arange(count), -int(cornerness.argmax()))
@@ -90,8 +93,12 @@ def find_runs(evidence: Evidence, costs: Array, direction: float, prices: Prices
         current[facing] = totals
         cheapest = totals.min(axis=0)
         following = order[(step + 1) % count]
+        jumped = np.minimum(
+            np.minimum.accumulate(cheapest - ramp) + ramp,
+            np.minimum.accumulate((cheapest + ramp)[::-1])[::-1] - ramp,
+        )
         arriving = np.minimum(
-            _spread(cheapest) + float(turn[following]), cheapest.min() + float(jump[following])
+            _spread(cheapest) + float(turn[following]), jumped + float(jump[following])
         )
 
     runs = []
@@ -105,16 +112,15 @@ def find_runs(evidence: Evidence, costs: Array, direction: float, prices: Prices
         earlier = distance + shifts[order[step - 1], state] - shifts[column, state]
         rows = np.flatnonzero(facing == state)
         stay = totals[rows[0], earlier] if len(rows) and 0 <= earlier < distances else np.inf
-        low = max(distance - _REACH, 0)
-        nearby = totals[:, low : distance + _REACH + 1]
-        turning, jumping = nearby.min() + turn[column], totals.min() + jump[column]
-        if stay <= min(turning, jumping) + entry[state, 0]:
+        changes = np.abs(ramp - ramp[distance]) + jump[column]
+        changes[max(distance - _REACH, 0) : distance + _REACH + 1] = turn[column]
+        changes += totals.min(axis=0)
+        if stay <= changes.min() + entry[state, 0]:
             distance = earlier
             continue
         runs.append(Run(order[step:end], float(normals[state]), bool(square[state])))
-        source, low = (nearby, low) if turning <= jumping else (totals, 0)
-        row, distance = np.unravel_index(source.argmin(), source.shape)
-        state, distance, end = facing[row], distance + low, step
+        distance, end = changes.argmin(), step
+        state = facing[totals[:, distance].argmin()]
     runs.append(Run(order[:end], float(normals[state]), bool(square[state])))
     return runs[::-1]
 
