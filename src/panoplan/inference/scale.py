@@ -23,7 +23,7 @@ Mixture = tuple[tuple[float, float, float], ...]
 USUAL_CAMERAS: Mixture = ((0.45, 1.28, 0.1), (0.5, 1.58, 0.08), (0.05, 1.2, 0.35))
 USUAL_CEILINGS: Mixture = ((0.7, 2.62, 0.075), (0.3, 3.1, 0.2))
 USUAL_DOORS: Mixture = ((0.84, 2.055, 0.022), (0.11, 2.3, 0.06), (0.05, 2.05, 0.25))
-READING_ERROR = 0.018
+READING_ERROR = 0.012
 """How far off, as a share, a height is when read from a photo."""
 
 

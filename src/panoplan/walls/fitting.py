@@ -20,7 +20,7 @@ RATIO_REACH = 30
 SLANT_SEARCH = np.radians(np.arange(-8.0, 8.1, 1.0))
 DIRECTION_SEARCH = np.radians(np.arange(-3.0, 3.1, 0.5))
 SQUARE_ENOUGH = np.radians(5.0)
-SAME_WALL = 0.08
+SAME_WALL = 0.12
 """Parallel neighbours closer than this share of their distance are one wall."""
 
 

@@ -14,8 +14,8 @@ from panoplan.walls.evidence import Evidence, OpeningEvidence
 NARROWEST = 0.18
 LOWEST = 0.12
 FEWEST_COLUMNS = 2
-EDGE_CHANCE = 0.45
-SURE_CHANCE = 0.72
+EDGE_CHANCE = 0.35
+SURE_CHANCE = 0.55
 """An opening reaches as far as `EDGE_CHANCE`, and counts if some column of it reaches this."""
 DISTINCT_KIND = 0.9
 

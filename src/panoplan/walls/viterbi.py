@@ -21,8 +21,8 @@ REFERENCE_COLUMNS = 256
 
 @dataclass(frozen=True)
 class Prices:
-    corner: float = 14.0
-    occlusion: float = 40.0
+    corner: float = 13.0
+    occlusion: float = 36.0
     occlusion_depth: float = 40.0
     """Per unit of log distance jumped: a far recess adds much floor on few columns' word."""
     slanted_wall: float = 15.0

@@ -154,12 +154,15 @@ class Head(nn.Module):
         }
 
 
-def name_outputs(logits: dict[str, Tensor]) -> dict[str, Tensor]:
+def name_outputs(logits: dict[str, Tensor], floor_shift: float = 0.0) -> dict[str, Tensor]:
     """The head's logits as the outputs that the predictor reads."""
     _, _, columns, rows = logits["edges"].shape
     latitudes = torch.tensor(view_latitudes(rows), dtype=torch.float32).to(logits["edges"].device)
     longitudes = torch.tensor(column_longitudes(columns), dtype=torch.float32).to(latitudes.device)
-    lines = logits["lines"].softmax(-1)
+    above, below = logits["lines"].softmax(-1).unbind(1)
+    moved = floor_shift * below[..., :-1]
+    below = below + functional.pad(moved, (1, 0)) - functional.pad(moved, (0, 1))
+    lines = torch.stack([above, below], dim=1)
     ceiling, floor = (lines @ latitudes[rows // 2 :].neg()).unbind(1)
     along, across = logits["facing"].unbind(-1)
     sin, cos = longitudes.sin(), longitudes.cos()

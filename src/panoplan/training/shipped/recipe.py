@@ -41,13 +41,15 @@ class ShippedNetwork(nn.Module):
 
     def __init__(self, settings: ShippedSettings) -> None:
         super().__init__()
+        self.floor_shift = settings.floor_shift
         self.reducer = Reducer(len(settings.taps), settings.components)
         inputs = len(settings.taps) * settings.components
         self.head = Head(settings.rows, settings.columns, inputs, settings.channels)
 
     def forward(self, features: Tensor) -> dict[str, Tensor]:
         limit = 127 / LEVELS_PER_DEVIATION  # As in the cache that the head learned from.
-        return name_outputs(self.head(self.reducer(features).clamp(-limit, limit)))
+        logits = self.head(self.reducer(features).clamp(-limit, limit))
+        return name_outputs(logits, self.floor_shift)
 
 
 @dataclass(frozen=True)

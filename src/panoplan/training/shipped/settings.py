@@ -23,6 +23,8 @@ class ShippedSettings(RoomSettings):
     channels: int = Field(96, gt=0)
     mirrored_pass: bool = False
     """Whether predicting averages a second, mirrored pass."""
+    floor_shift: float = Field(0.3, ge=0, lt=1)
+    """In output rows. On photographs, a head taught by renders puts the floor line too high."""
     views: int = Field(1, gt=0, le=8)
     """Turned and mirrored views of each room."""
     dropout: float = Field(0.1, ge=0, lt=1)
@@ -53,6 +55,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 SMALL: dict[str, Any] = {"rooms": 1_000, "epochs": 6}
 FINE_TUNING: dict[str, Any] = {
     "views": 4,
+    "floor_shift": 0.0,
     "steps": 150,
     "learning_rate": 5e-4,
     "validate_every": 25,
