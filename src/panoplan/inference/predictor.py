@@ -83,7 +83,7 @@ class Predictor:
         coverage: str | None = None,
         fitter: str | Fitter | None = None,
     ) -> Layout:
-        """The room in a photo. A height that is given fixes the scale; otherwise it is estimated."""
+        """The room in a photo. A given height fixes the scale, which is otherwise estimated."""
         seen = source if isinstance(source, Analysis) else self.analyse(source, coverage=coverage)
         warnings = list(seen.warnings)
         try:

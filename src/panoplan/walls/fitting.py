@@ -11,10 +11,11 @@ from panoplan.walls.boundaries import room_from_plan
 from panoplan.walls.costs import LOG_DISTANCES, STEP, DistanceCosts, read_off
 from panoplan.walls.evidence import Evidence
 from panoplan.walls.joining import WallLine, join_walls
-from panoplan.walls.viterbi import Prices, Run, find_runs
+from panoplan.walls.viterbi import REFERENCE_COLUMNS, Run, find_runs
 
 FINE = STEP / 3
 NEARBY = np.arange(-30, 31) * FINE
+PLACING = np.arange(-8, 9, 2) * FINE
 RATIO_REACH = 30
 """In steps of `FINE`."""
 SLANT_SEARCH = np.radians(np.arange(-8.0, 8.1, 1.0))
@@ -22,17 +23,12 @@ DIRECTION_SEARCH = np.radians(np.arange(-3.0, 3.1, 0.5))
 SQUARE_ENOUGH = np.radians(5.0)
 SAME_WALL = 0.12
 """Parallel neighbours closer than this share of their distance are one wall."""
+TEMPERATURE = 8.0
+"""Neighbouring columns err together, so summed costs overstate how sure they are."""
+SCENE_RATIO_SPREAD = 0.08
 
 
-@dataclass(frozen=True)
-class FitSettings:
-    prices: Prices = Prices()
-    temperature: float = 8.0
-    """Neighbouring columns err together, so summed costs overstate how sure they are."""
-    scene_ratio_spread: float = 0.08
-
-
-def _obliqueness(longitudes: Array, normal: float) -> Array:
+def _obliqueness(longitudes: Array, normal: float | Array) -> Array:
     """Log distance along each ray to a wall, less the wall's own log distance."""
     return -np.log(np.maximum(np.cos(longitudes - normal), 0.05))
 
@@ -59,7 +55,7 @@ class _Placer:
         turned = _obliqueness(longitudes[:, None], run.normal + turns)
         # Pivoting about the run's middle keeps the best distance near the centre of the search.
         centres = LOG_DISTANCES[profile.argmin()] + oblique.mean() - turned.mean(axis=0)
-        trials = centres[:, None] + NEARBY[22:39:2]
+        trials = centres[:, None] + PLACING
         wanted = (turned[..., None] + trials).reshape(len(costs), -1)
         totals = read_off(costs, wanted).sum(axis=0).reshape(trials.shape)
         return totals.min(axis=1), trials[np.arange(len(turns)), totals.argmin(axis=1)]
@@ -99,14 +95,13 @@ def _settle(
     costs: DistanceCosts,
     log_ratio: float,
     evidence: Evidence,
-    settings: FitSettings,
 ) -> tuple[list[float], float]:
     """The expected log distance of each wall, and of the one ceiling that they share."""
     changes = np.arange(-RATIO_REACH, RATIO_REACH + 1)
     reach = len(NEARBY) // 2 + RATIO_REACH
     wide = np.arange(-reach, reach + 1) * FINE
     pairing = np.arange(len(NEARBY)) - changes[:, None] + RATIO_REACH
-    temperature = settings.temperature * len(placer.longitudes) / 256
+    temperature = TEMPERATURE * len(placer.longitudes) / REFERENCE_COLUMNS
     centres, tables = [], []
     for run in runs:
         centres.append(placer.log_distance(run))
@@ -120,30 +115,29 @@ def _settle(
     belief = np.log(marginals).sum(axis=0)
     ratios = log_ratio + changes * FINE
     if evidence.ratio is not None and 0 < evidence.ratio < np.inf:
-        belief -= 0.5 * ((ratios - np.log(evidence.ratio)) / settings.scene_ratio_spread) ** 2
+        belief -= 0.5 * ((ratios - np.log(evidence.ratio)) / SCENE_RATIO_SPREAD) ** 2
     weights = np.exp(belief - belief.max())
     weights /= weights.sum()
     moves = (chances @ NEARBY / marginals) @ weights
     return (np.array(centres) + moves).tolist(), float(ratios @ weights)
 
 
-def fit_walls(evidence: Evidence, settings: FitSettings = FitSettings()) -> Room:  # noqa: B008
+def fit_walls(evidence: Evidence) -> Room:
     """Square walls where the room is square, and slanted ones at any angle where it is not."""
     costs = DistanceCosts.of(evidence)
     log_ratio = costs.likeliest_log_ratio()
     placer = _Placer(evidence.longitudes, costs.together(log_ratio))
-    direction = _estimate_direction(evidence, placer.costs)
-    from_lines = evidence.direction is not None
-    if evidence.direction is not None:
-        direction = evidence.direction
-    runs = find_runs(evidence, placer.costs, direction, settings.prices)
-    if not from_lines and (square := [run for run in runs if run.square]):
+    direction = evidence.direction
+    if direction is None:
+        direction = _estimate_direction(evidence, placer.costs)
+    runs = find_runs(evidence, placer.costs, direction)
+    if evidence.direction is None and (square := [run for run in runs if run.square]):
         totals = np.sum([placer.place(run, DIRECTION_SEARCH)[0] for run in square], axis=0)
         turn = float(DIRECTION_SEARCH[totals.argmin()])
         runs = [replace(run, normal=run.normal + turn) for run in runs]
         direction += turn
     runs = _merge([_refine_slant(run, placer, direction) for run in runs], placer)
-    log_distances, log_ratio = _settle(runs, placer, costs, log_ratio, evidence, settings)
+    log_distances, log_ratio = _settle(runs, placer, costs, log_ratio, evidence)
     edges = placer.longitudes - np.pi / len(placer.longitudes)
     lines = [
         WallLine(run.normal, float(np.exp(log_distance)), float(edges[run.columns[0]]), run.square)

@@ -17,19 +17,19 @@ DIRECTIONS = 36
 STEEPEST_VIEW = np.radians(85.0)
 REFERENCE_COLUMNS = 256
 """Prices are per this many columns, so that they hold for any network's width."""
+REACH = 2
+"""How many grid steps apart two walls may be in neighbouring columns and still meet."""
 
-
-@dataclass(frozen=True)
-class Prices:
-    corner: float = 13.0
-    occlusion: float = 36.0
-    occlusion_depth: float = 40.0
-    """Per unit of log distance jumped: a far recess adds much floor on few columns' word."""
-    slanted_wall: float = 15.0
-    slanted_column: float = 0.3
-    slant_evidence: float = 0.3
-    corner_evidence: float = 4.0
-    normal_evidence: float = 1.0
+CORNER_PRICE = 13.0
+OCCLUSION_PRICE = 36.0
+DEPTH_PRICE = 40.0
+"""Per unit of log distance jumped: a far recess adds much floor on few columns' word."""
+SLANTED_WALL_PRICE = 15.0
+SLANTED_COLUMN_PRICE = 0.3
+# How much the network's other outputs count beside its rows.
+SLANT_WEIGHT = 0.3
+CORNER_WEIGHT = 4.0
+NORMAL_WEIGHT = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,36 +41,36 @@ class Run:
     square: bool
 
 
-def _direction_costs(evidence: Evidence, normals: Array, square: Array, prices: Prices) -> Array:
+def _direction_costs(evidence: Evidence, normals: Array, square: Array) -> Array:
     """(N, directions): what each direction costs in each column, at any distance."""
-    costs = np.tile(np.where(square, 0.0, prices.slanted_column), (len(evidence.floor), 1))
+    costs = np.tile(np.where(square, 0.0, SLANTED_COLUMN_PRICE), (len(evidence.floor), 1))
     if evidence.slanted is not None:
         slanted = np.nan_to_num(evidence.slanted).clip(0.01, 0.99)[:, None]
-        costs -= prices.slant_evidence * np.log(np.where(square, 1 - slanted, slanted))
+        costs -= SLANT_WEIGHT * np.log(np.where(square, 1 - slanted, slanted))
     if evidence.normal is not None:
         normal = np.nan_to_num(evidence.normal)
         apart = wrap_angle(normals - plan_longitude(-normal)[:, None])
         sureness = np.hypot(*normal.T).clip(0, 1)[:, None]
-        costs += prices.normal_evidence * sureness * np.minimum(np.abs(apart), 1.0)
+        costs += NORMAL_WEIGHT * sureness * np.minimum(np.abs(apart), 1.0)
     return costs
 
 
-def find_runs(evidence: Evidence, costs: Array, direction: float, prices: Prices) -> list[Run]:
+def find_runs(evidence: Evidence, costs: Array, direction: float) -> list[Run]:
     """The walls that explain `costs` (N, distances) best, clockwise."""
     count, distances = costs.shape
     normals = direction + np.arange(DIRECTIONS) * (2 * np.pi / DIRECTIONS)
     square = np.arange(DIRECTIONS) % (DIRECTIONS // 4) == 0
     view = np.abs(wrap_angle(evidence.longitudes[:, None] - normals))
     shifts = np.round(-np.log(np.cos(np.minimum(view, STEEPEST_VIEW))) / STEP).astype(int)
-    extra = _direction_costs(evidence, normals, square, prices).astype(np.float32)
+    extra = _direction_costs(evidence, normals, square).astype(np.float32)
 
     unit = count / REFERENCE_COLUMNS
-    entry = (np.where(square, 0.0, prices.slanted_wall) * unit).astype(np.float32)[:, None]
+    entry = (np.where(square, 0.0, SLANTED_WALL_PRICE) * unit).astype(np.float32)[:, None]
     cornerness = np.full(count, 0.5) if evidence.corner is None else evidence.corner
     cornerness = np.nan_to_num(cornerness + np.roll(cornerness, 1)).clip(0.04, 2) / 2
-    doubt = -prices.corner_evidence * np.log(cornerness)
-    turn, jump = ((price + doubt) * unit for price in (prices.corner, prices.occlusion))
-    ramp = (np.arange(distances) * STEP * prices.occlusion_depth * unit).astype(np.float32)
+    doubt = -CORNER_WEIGHT * np.log(cornerness)
+    turn, jump = ((price + doubt) * unit for price in (CORNER_PRICE, OCCLUSION_PRICE))
+    ramp = (np.arange(distances) * STEP * DEPTH_PRICE * unit).astype(np.float32)
 
     # Cutting the circle at the surest corner makes it a line; a needless cut is merged later.
     order = np.roll(np.arange(count), -int(cornerness.argmax()))
@@ -113,7 +113,7 @@ def find_runs(evidence: Evidence, costs: Array, direction: float, prices: Prices
         rows = np.flatnonzero(facing == state)
         stay = totals[rows[0], earlier] if len(rows) and 0 <= earlier < distances else np.inf
         changes = np.abs(ramp - ramp[distance]) + jump[column]
-        changes[max(distance - _REACH, 0) : distance + _REACH + 1] = turn[column]
+        changes[max(distance - REACH, 0) : distance + REACH + 1] = turn[column]
         changes += totals.min(axis=0)
         if stay <= changes.min() + entry[state, 0]:
             distance = earlier
@@ -125,14 +125,10 @@ def find_runs(evidence: Evidence, costs: Array, direction: float, prices: Prices
     return runs[::-1]
 
 
-_REACH = 2
-"""How many grid steps apart two walls may be in neighbouring columns and still meet."""
-
-
 def _spread(values: Array) -> Array:
-    """The minimum within `_REACH` places."""
+    """The minimum within `REACH` places."""
     spread = values.copy()
-    for offset in range(1, _REACH + 1):
+    for offset in range(1, REACH + 1):
         np.minimum(spread[offset:], values[:-offset], out=spread[offset:])
         np.minimum(spread[:-offset], values[offset:], out=spread[:-offset])
     return spread

@@ -120,7 +120,8 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         )
 
     def parameter_groups(self, network: Any) -> list[ParameterGroup]:
-        hidden, other = [], []
+        hidden: list[nn.Parameter] = []
+        other: list[nn.Parameter] = []
         for name, parameter in network.head.named_parameters():
             is_hidden = name.endswith("weight") and min(parameter.shape[:2]) > 16
             (hidden if is_hidden else other).append(parameter)
