@@ -35,7 +35,7 @@ _SIGHT_RAYS = 1024
 
 @dataclass(frozen=True)
 class Opening:
-    """A hole in a wall. Its span counts from the wall's first corner, its heights from the floor."""
+    """A hole in a wall. The span counts from the wall's first corner, heights from the floor."""
 
     kind: OpeningKind
     wall: int
