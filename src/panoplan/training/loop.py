@@ -228,9 +228,8 @@ class _Training:
             save_weights(self.network, self.folder.checkpoint, facts, self.optimisation.optimiser)
 
     def _finish(self) -> TrainingResult:
-        budget = (
-            f"{self.steps:,} steps of {self.settings.batch_size} on {len(self.data.train):,} rooms"
-        )
+        rooms = len(self.data.train) // self.data.examples_per_room
+        budget = f"{self.steps:,} steps of {self.settings.batch_size} on {rooms:,} rooms"
         if self.settings.init is not None:
             budget += f", from {Path(self.settings.init).name}"
         best = load_weights(self.network, self.folder.best)

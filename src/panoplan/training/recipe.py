@@ -31,6 +31,7 @@ class TrainingData:
     validation: Examples
     fingerprint: str = ""
     """Changes when the rooms do, so that a run is not resumed on other data."""
+    examples_per_room: int = 1
 
 
 @dataclass(frozen=True)

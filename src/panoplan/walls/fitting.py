@@ -30,7 +30,7 @@ SCENE_RATIO_SPREAD = 0.08
 
 def _obliqueness(longitudes: Array, normal: float | Array) -> Array:
     """Log distance along each ray to a wall, less the wall's own log distance."""
-    return -np.log(np.maximum(np.cos(longitudes - normal), 0.05))
+    return -np.log(np.maximum(np.cos(longitudes - normal), 0.03))
 
 
 def _estimate_direction(evidence: Evidence, costs: Array) -> float:

@@ -14,7 +14,7 @@ from panoplan.walls.costs import STEP
 from panoplan.walls.evidence import Evidence
 
 DIRECTIONS = 36
-STEEPEST_VIEW = np.radians(85.0)
+STEEPEST_VIEW = np.radians(88.0)
 REFERENCE_COLUMNS = 256
 """Prices are per this many columns, so that they hold for any network's width."""
 REACH = 2

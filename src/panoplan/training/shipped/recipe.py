@@ -107,7 +107,7 @@ class ShippedRecipe(Recipe[ShippedSettings]):
             _Examples(views, features, np.flatnonzero([(v.sample in held) == side for v in views]))
             for side in (False, True)
         )
-        return TrainingData(train, validation, rooms.fingerprint)
+        return TrainingData(train, validation, rooms.fingerprint, settings.views)
 
     def build_network(self) -> nn.Module:
         network = ShippedNetwork(self.settings)
