@@ -24,7 +24,7 @@ CORNER_PRICE = 13.0
 OCCLUSION_PRICE = 36.0
 DEPTH_PRICE = 40.0
 """Per unit of log distance jumped: a far recess adds much floor on few columns' word."""
-SLANTED_WALL_PRICE = 15.0
+SLANTED_WALL_PRICE = 30.0
 SLANTED_COLUMN_PRICE = 0.3
 # How much the network's other outputs count beside its rows.
 SLANT_WEIGHT = 0.3
