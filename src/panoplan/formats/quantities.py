@@ -120,9 +120,10 @@ def wall_status(wall: Wall) -> str:
 
 def cautions(record: LayoutRecord) -> list[str]:
     """What a reader must know besides the scale."""
+    messages = list(filter(None, (printable(warning.message) for warning in record.warnings)))
     caveat = volume_caveat(record)
-    notes = [f"The volume is unreliable: {caveat}."] if caveat else []
-    messages = filter(None, (printable(warning.message) for warning in record.warnings))
+    already_said = any("volume" in message for message in messages)
+    notes = [f"The volume is unreliable: {caveat}."] if caveat and not already_said else []
     return notes + [message[0].upper() + message[1:] for message in messages]
 
 
