@@ -23,7 +23,7 @@ def _spans(room: Room | None) -> tuple[Array, Array]:
     longitudes = column_longitudes(_COLUMNS)
     distance, wall = nearest_walls(room.floor_polygon, longitudes)
     hits = plan_points(longitudes, np.where(wall >= 0, distance, 0))
-    along = np.hypot(*(hits - room.floor_polygon[wall]).T)
+    along = room.distance_along_wall(wall, hits)
     spans = np.array(
         [
             (wall == each.wall) & (along >= each.start) & (along <= each.end)

@@ -53,7 +53,7 @@ def _walls_around(room: Room, longitudes: Array) -> tuple[Array, Array, Array]:
         message = "the camera is outside the room, so the photo's pixels have no depth in it"
         raise ExportError("camera_outside", message)
     reach, wall = first_walls(room, longitudes)
-    along = np.hypot(*(plan_points(longitudes, reach) - room.floor_polygon[wall]).T)
+    along = room.distance_along_wall(wall, plan_points(longitudes, reach))
     gaps = np.full((len(longitudes), 2), np.nan)
     for each in room.openings:
         if each.kind == "passage":

@@ -191,6 +191,10 @@ class Room:
         edge = edge_vectors(self.floor_polygon)[wall]
         return self.floor_polygon[wall] + edge * (distance / self.wall_lengths[wall])
 
+    def distance_along_wall(self, walls: Array, points: Array) -> Array:
+        """How far each plan point, which lies on its wall, is from that wall's first corner."""
+        return np.hypot(*(points - self.floor_polygon[walls]).T)
+
     def boundary_latitudes(self, longitudes: Array) -> tuple[Array, Array]:
         """Where the nearest wall meets the ceiling and the floor, at each longitude."""
         distance, _ = cast_rays(self.floor_polygon, longitudes)

@@ -7,13 +7,13 @@ from pathlib import Path
 from time import time
 from typing import Any, TypeVar
 
-from panoplan.errors import ExportError, SettingsError
+from panoplan.errors import ExportError
 from panoplan.files import TEMPORARY_PATTERN, StrPath
 from panoplan.formats.record import LayoutRecord
 from panoplan.inference.batch_options import BatchOptions
 from panoplan.inference.batch_outcome import Outcome, open_log, unprocessed
 from panoplan.inference.batch_photo import predict_only, process_photo
-from panoplan.inference.cpus import available_cpus
+from panoplan.inference.cpus import cores_to_use
 from panoplan.inference.discovery import find_photos
 from panoplan.inference.in_order import map_in_order
 from panoplan.inference.naming import LOG_NAME, RECEIPTS, FoundPhoto
@@ -39,8 +39,7 @@ class Batch:
         model: str | Path | None = None,
         threads: int | None = None,
     ) -> None:
-        if threads is not None and threads < 1:
-            raise SettingsError("bad_threads", f"threads must be 1 or more, not {threads}")
+        cores = cores_to_use(threads)
         self.out = Path(out)
         if blocker := next(filter(os.path.isfile, (self.out, *self.out.parents)), None):
             raise ExportError("write_failed", "is a file, so it can't hold the outputs", blocker)
@@ -52,7 +51,6 @@ class Batch:
         """Where the row for each input goes."""
         self.count = len(self.found.photos)
         self.steps = self.count * (2 if self.options.same_tripod else 1)
-        cores = threads or available_cpus()
         # A photo to each core scales better than all the cores on each photo.
         self.workers = max(1, min(cores, self.count))
         self.threads_per_photo = cores // self.workers

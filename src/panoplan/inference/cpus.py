@@ -6,6 +6,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from panoplan.errors import SettingsError
+
+
+def cores_to_use(threads: int | None) -> int:
+    """What a caller asked for, or else all that are available."""
+    if threads is not None and threads < 1:
+        raise SettingsError("bad_threads", f"threads must be 1 or more, not {threads}")
+    return threads or available_cpus()
+
 
 def available_cpus() -> int:
     """The cores allowed by the affinity mask and by a container's CPU limit; at least 1."""

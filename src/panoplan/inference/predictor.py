@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from panoplan.errors import FitError, LayoutWarning, SettingsError
+from panoplan.errors import FitError, LayoutWarning
 from panoplan.formats.record import LayoutRecord, PhotoReference
 from panoplan.formats.rescaling import Length, rescale
 from panoplan.geometry.frame import PhotoFrame, yaw_rotation
 from panoplan.geometry.room import Room
 from panoplan.inference.confidence import assess
-from panoplan.inference.cpus import available_cpus
+from panoplan.inference.cpus import cores_to_use
 from panoplan.inference.layout import Layout
 from panoplan.inference.models import BUILT_IN, model_folder
 from panoplan.inference.network import Network
@@ -48,9 +48,8 @@ class Predictor:
     """
 
     def __init__(self, model: str | Path | None = None, threads: int | None = None) -> None:
-        if threads is not None and threads < 1:
-            raise SettingsError("bad_threads", f"threads must be 1 or more, not {threads}")
-        self._network = Network(model_folder(model), threads or available_cpus())
+        cores = cores_to_use(threads)
+        self._network = Network(model_folder(model), cores)
         self.spec = self._network.spec
         self.model_id = f"{self.spec.name}@{self._network.digest}"
 

@@ -30,7 +30,7 @@ def room_evidence(room: Room, columns: int) -> Evidence:
 
     kinds = np.zeros(columns, dtype=int)
     heights = np.zeros((2, columns))
-    along = np.hypot(*(plan_points(longitudes, distance) - polygon[wall]).T)
+    along = room.distance_along_wall(wall, plan_points(longitudes, distance))
     for opening in room.openings:
         covered = (wall == opening.wall) & (opening.start <= along) & (along <= opening.end)
         kinds[covered] = 1 + OPENING_KINDS.index(opening.kind)
