@@ -20,7 +20,7 @@ from panoplan.geometry.frame import (
 from panoplan.geometry.polygon import cast_rays, edge_vectors
 from panoplan.synthetic.dice import Dice
 from panoplan.synthetic.generate import SynthSettings, build_scene, render_room
-from panoplan.synthetic.raycast import View, cast
+from panoplan.synthetic.render.raycast import View, cast
 
 WIDTH = 256
 LONGITUDES, LATITUDES = column_longitudes(WIDTH), row_latitudes(WIDTH // 2)[:, None]

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from panoplan.geometry.frame import PhotoFrame, yaw_rotation
-from panoplan.synthetic.camera import develop
 from panoplan.synthetic.dice import Dice
-from panoplan.synthetic.raycast import FAR, View, cast
-from panoplan.synthetic.rendering import render
-from panoplan.synthetic.scene import BALL, BOX, CONE, CUSHION, FLOOR, Ambient, Scene, Spot
+from panoplan.synthetic.render.camera import develop
+from panoplan.synthetic.render.raycast import FAR, View, cast
+from panoplan.synthetic.render.rendering import render
+from panoplan.synthetic.render.scene import BALL, BOX, CONE, CUSHION, FLOOR, Ambient, Scene, Spot
 
 GREY = (0.4, 0.4, 0.4)
 EYE = (0.0, 0.0, 1.5)

@@ -7,14 +7,14 @@ import numpy as np
 
 from panoplan.geometry.frame import Array
 from panoplan.geometry.room import Room
-from panoplan.synthetic.camera import develop
+from panoplan.synthetic.building.interior import Interior, build_interior
+from panoplan.synthetic.building.outdoors import build_outdoor_scene
 from panoplan.synthetic.dice import Dice
-from panoplan.synthetic.interior import Interior, build_interior
-from panoplan.synthetic.outdoors import build_outdoor_scene
-from panoplan.synthetic.rendering import render
-from panoplan.synthetic.scene import Scene, Spot
+from panoplan.synthetic.furnishing.style import Style, hsv
+from panoplan.synthetic.render.camera import develop
+from panoplan.synthetic.render.rendering import render
+from panoplan.synthetic.render.scene import Scene, Spot
 from panoplan.synthetic.settings import SynthSettings
-from panoplan.synthetic.style import Style, hsv
 
 __all__ = ["RENDERER_VERSION", "RenderedRoom", "SynthSettings", "render_room"]
 

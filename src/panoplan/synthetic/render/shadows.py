@@ -5,9 +5,9 @@ from math import cos, pi, sin, sqrt
 import numpy as np
 
 from panoplan.geometry.frame import Array
-from panoplan.synthetic.kernels import ONE, ZERO, f32, kernel
-from panoplan.synthetic.raycast import View, grid_of, locate
-from panoplan.synthetic.surfaces import NORMAL
+from panoplan.synthetic.render.kernels import ONE, ZERO, f32, kernel
+from panoplan.synthetic.render.raycast import View, grid_of, locate
+from panoplan.synthetic.render.surfaces import NORMAL
 
 _DITHER = np.array([0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5])
 """Neighbouring pixels take different samples, which `smooth` then averages."""

@@ -2,9 +2,9 @@
 
 from math import atan, cos, hypot, pi, sin
 
-from panoplan.synthetic.scene import FITTED, OUTSIDE, Colour, Light, Spot
-from panoplan.synthetic.site import Hole, Site, WallSite
-from panoplan.synthetic.style import dim
+from panoplan.synthetic.furnishing.site import Hole, Site, WallSite
+from panoplan.synthetic.furnishing.style import dim
+from panoplan.synthetic.render.scene import FITTED, OUTSIDE, Colour, Light, Spot
 
 _SUN_DISTANCE = 14.0
 

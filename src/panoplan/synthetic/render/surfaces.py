@@ -5,9 +5,19 @@ from math import sqrt
 import numpy as np
 
 from panoplan.geometry.frame import Array
-from panoplan.synthetic.kernels import ONE, TINY, ZERO, f32, inlined, kernel
-from panoplan.synthetic.raycast import SKY, View, cone_profile, solid_frames
-from panoplan.synthetic.scene import BALL, BOX, CUSHION, FORM, HALF, KIND, MATERIAL, ZONE, Vector
+from panoplan.synthetic.render.kernels import ONE, TINY, ZERO, f32, inlined, kernel
+from panoplan.synthetic.render.raycast import SKY, View, cone_profile, solid_frames
+from panoplan.synthetic.render.scene import (
+    BALL,
+    BOX,
+    CUSHION,
+    FORM,
+    HALF,
+    KIND,
+    MATERIAL,
+    ZONE,
+    Vector,
+)
 
 NORMAL, ALBEDO, GLOSS, GLOW, LIT_BY, MIRROR, PLANES = 0, 3, 6, 7, 8, 9, 10
 """Planes of the surface buffer, which is (rows, PLANES, columns)."""

@@ -2,11 +2,11 @@
 
 from math import atan2, hypot, pi
 
-from panoplan.synthetic import ornaments
-from panoplan.synthetic.furniture import legs
-from panoplan.synthetic.scene import FITTED, Spot
-from panoplan.synthetic.site import Site, piece
-from panoplan.synthetic.style import dim
+from panoplan.synthetic.furnishing import ornaments
+from panoplan.synthetic.furnishing.furniture import legs
+from panoplan.synthetic.furnishing.site import Site, piece
+from panoplan.synthetic.furnishing.style import dim
+from panoplan.synthetic.render.scene import FITTED, Spot
 
 
 def _carcass(

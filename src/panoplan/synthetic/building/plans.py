@@ -12,9 +12,7 @@ import shapely
 from panoplan.geometry.frame import plan_longitude, wrap_angle
 from panoplan.geometry.polygon import edge_vectors, polygon_direction
 from panoplan.synthetic.dice import Dice
-
-Point = tuple[float, float]
-Outline = list[Point]
+from panoplan.synthetic.furnishing.site import Outline, Point
 
 _KINDS = {
     "bedroom": 33, "living_room": 31, "dining_room": 5, "kitchen": 5, "office": 5, "bathroom": 5,

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from math import pi
 
-from panoplan.synthetic.scene import SHADOWLESS, Spot
-from panoplan.synthetic.site import OVERHEAD, Site
-from panoplan.synthetic.style import dim
+from panoplan.synthetic.furnishing.site import OVERHEAD, Site
+from panoplan.synthetic.furnishing.style import dim
+from panoplan.synthetic.render.scene import SHADOWLESS, Spot
 
 _LAMP_LAYER = OVERHEAD + 0.5
 """Where lamps reserve their places, clear of all else."""

@@ -5,20 +5,30 @@ from dataclasses import dataclass
 import numpy as np
 
 from panoplan.geometry.room import Opening, Room
-from panoplan.synthetic import cabinets, ceilings
-from panoplan.synthetic.ceiling_lamps import hang_lamps
+from panoplan.synthetic.building import ceilings
+from panoplan.synthetic.building.joinery import Joinery
+from panoplan.synthetic.building.openings import Openings
+from panoplan.synthetic.building.outdoors import build_landscape
+from panoplan.synthetic.building.plans import choose_plan
+from panoplan.synthetic.building.shell import FOOTING, build_shell
+from panoplan.synthetic.building.viewpoint import keep_openings_in_sight, place_camera
 from panoplan.synthetic.dice import Dice
-from panoplan.synthetic.furnishing import add_fixtures, furnish
-from panoplan.synthetic.joinery import Joinery
-from panoplan.synthetic.openings import Openings
-from panoplan.synthetic.outdoors import build_landscape
-from panoplan.synthetic.plans import Outline, choose_plan
-from panoplan.synthetic.scene import FITTED, FLOOR, INSIDE, OUTSIDE, Ambient, Colour, Scene, Spot
+from panoplan.synthetic.furnishing import cabinets
+from panoplan.synthetic.furnishing.arranging import add_fixtures, furnish
+from panoplan.synthetic.furnishing.ceiling_lamps import hang_lamps
+from panoplan.synthetic.furnishing.site import Hole, Outline, Site
+from panoplan.synthetic.furnishing.style import WHITE, Style, dim, mix, warm_light
+from panoplan.synthetic.render.scene import (
+    FITTED,
+    FLOOR,
+    INSIDE,
+    OUTSIDE,
+    Ambient,
+    Colour,
+    Scene,
+    Spot,
+)
 from panoplan.synthetic.settings import SynthSettings
-from panoplan.synthetic.shell import FOOTING, build_shell
-from panoplan.synthetic.site import Hole, Site
-from panoplan.synthetic.style import WHITE, Style, dim, mix, warm_light
-from panoplan.synthetic.viewpoint import keep_openings_in_sight, place_camera
 
 
 @dataclass(frozen=True)

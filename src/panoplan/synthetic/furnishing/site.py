@@ -9,10 +9,9 @@ import numpy as np
 
 from panoplan.geometry.frame import Array
 from panoplan.geometry.room import OpeningKind
-from panoplan.synthetic.kernels import kernel
-from panoplan.synthetic.plans import Outline
-from panoplan.synthetic.scene import Spot
-from panoplan.synthetic.style import Style
+from panoplan.synthetic.furnishing.style import Style
+from panoplan.synthetic.render.kernels import kernel
+from panoplan.synthetic.render.scene import Spot
 
 _CELL, _LAYER = 0.05, 0.15
 _SLACK = 0.06
@@ -20,6 +19,10 @@ _SLACK = 0.06
 
 OVERHEAD = 8.0
 """A height that nothing reaches, where `is_free` tests the walls alone."""
+
+Point = tuple[float, float]
+Outline = list[Point]
+"""Counter-clockwise, so that the room lies to the left (+y) of each wall (+x)."""
 
 Size = tuple[float, float, float]
 Limits = tuple[float, float]

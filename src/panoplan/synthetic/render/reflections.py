@@ -3,10 +3,10 @@
 from math import sqrt
 
 from panoplan.geometry.frame import Array
-from panoplan.synthetic.kernels import ONE, f32, inlined, kernel
-from panoplan.synthetic.raycast import SKY, View, grid_of, locate
-from panoplan.synthetic.scene import Vector
-from panoplan.synthetic.surfaces import MIRROR, NORMAL
+from panoplan.synthetic.render.kernels import ONE, f32, inlined, kernel
+from panoplan.synthetic.render.raycast import SKY, View, grid_of, locate
+from panoplan.synthetic.render.scene import Vector
+from panoplan.synthetic.render.surfaces import MIRROR, NORMAL
 
 
 @inlined

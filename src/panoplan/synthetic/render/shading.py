@@ -5,9 +5,9 @@ from math import sqrt
 import numpy as np
 
 from panoplan.geometry.frame import Array
-from panoplan.synthetic.kernels import ONE, TINY, ZERO, f32, kernel
-from panoplan.synthetic.raycast import View
-from panoplan.synthetic.surfaces import ALBEDO, GLOSS, GLOW, LIT_BY, NORMAL
+from panoplan.synthetic.render.kernels import ONE, TINY, ZERO, f32, kernel
+from panoplan.synthetic.render.raycast import View
+from panoplan.synthetic.render.surfaces import ALBEDO, GLOSS, GLOW, LIT_BY, NORMAL
 
 
 @kernel

@@ -8,9 +8,9 @@ import shapely
 
 from panoplan.geometry.frame import column_longitudes
 from panoplan.geometry.polygon import cast_rays
-from panoplan.synthetic.furniture import table
-from panoplan.synthetic.scene import Spot
-from panoplan.synthetic.site import Site
+from panoplan.synthetic.furnishing.furniture import table
+from panoplan.synthetic.furnishing.site import Site
+from panoplan.synthetic.render.scene import Spot
 
 _WALL_GAP = 0.4
 _HEADROOM = 0.3

@@ -9,8 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from panoplan.geometry.frame import Array, column_longitudes, row_latitudes
-from panoplan.synthetic.kernels import ONE, TINY, ZERO, f32, inlined, kernel
-from panoplan.synthetic.scene import BALL, BOX, CENTRE, CUSHION, FORM, HALF, KIND, TILT, YAW, Vector
+from panoplan.synthetic.render.kernels import ONE, TINY, ZERO, f32, inlined, kernel
+from panoplan.synthetic.render.scene import (
+    BALL,
+    BOX,
+    CENTRE,
+    CUSHION,
+    FORM,
+    HALF,
+    KIND,
+    TILT,
+    YAW,
+    Vector,
+)
 
 FAR = f32(2000)
 SKY = -1

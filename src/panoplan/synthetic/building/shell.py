@@ -2,9 +2,9 @@
 
 from math import tan
 
-from panoplan.synthetic.plans import turn_at
-from panoplan.synthetic.scene import FLOOR, SHADOWLESS, SOLID, Spot
-from panoplan.synthetic.site import Site, WallSite
+from panoplan.synthetic.building.plans import turn_at
+from panoplan.synthetic.furnishing.site import Site, WallSite
+from panoplan.synthetic.render.scene import FLOOR, SHADOWLESS, SOLID, Spot
 
 FOOTING = 2.0
 """Walls go this far below the floor, or daylight would leak into its blurred reflection."""

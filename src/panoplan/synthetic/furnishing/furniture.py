@@ -2,9 +2,9 @@
 
 from math import pi
 
-from panoplan.synthetic import ornaments
-from panoplan.synthetic.scene import Spot
-from panoplan.synthetic.site import Site, piece
+from panoplan.synthetic.furnishing import ornaments
+from panoplan.synthetic.furnishing.site import Site, piece
+from panoplan.synthetic.render.scene import Spot
 
 
 def legs(at: Spot, width: float, depth: float, height: float, girth: float, material: int) -> None:

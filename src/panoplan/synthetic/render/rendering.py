@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from panoplan.geometry.frame import Array, x_to_longitude, y_to_latitude
-from panoplan.synthetic import reflections, shading, shadows
-from panoplan.synthetic.kernels import f32
-from panoplan.synthetic.raycast import View, cast
-from panoplan.synthetic.scene import (
+from panoplan.synthetic.render import reflections, shading, shadows
+from panoplan.synthetic.render.kernels import f32
+from panoplan.synthetic.render.raycast import View, cast
+from panoplan.synthetic.render.scene import (
     CENTRE,
     FLOOR,
     HALF,
@@ -24,8 +24,8 @@ from panoplan.synthetic.scene import (
     Scene,
     Vector,
 )
-from panoplan.synthetic.surfaces import TEXTURE, describe
-from panoplan.synthetic.textures import texture_bank
+from panoplan.synthetic.render.surfaces import TEXTURE, describe
+from panoplan.synthetic.render.textures import texture_bank
 
 _SHADOW_LIGHTS = 4
 _SHADOW_WIDTH = 256

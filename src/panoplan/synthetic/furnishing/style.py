@@ -4,8 +4,8 @@ from colorsys import hsv_to_rgb
 from math import pi
 
 from panoplan.synthetic.dice import Dice
-from panoplan.synthetic.scene import FITTED, Colour, Scene
-from panoplan.synthetic.textures import texture_bank
+from panoplan.synthetic.render.scene import FITTED, Colour, Scene
+from panoplan.synthetic.render.textures import texture_bank
 
 WHITE: Colour = (1.0, 1.0, 1.0)
 

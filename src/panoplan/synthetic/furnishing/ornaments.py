@@ -2,9 +2,9 @@
 
 from math import pi
 
-from panoplan.synthetic.scene import FITTED, SHADOWLESS, Spot
-from panoplan.synthetic.site import Site, piece
-from panoplan.synthetic.style import dim, hsv
+from panoplan.synthetic.furnishing.site import Site, piece
+from panoplan.synthetic.furnishing.style import dim, hsv
+from panoplan.synthetic.render.scene import FITTED, SHADOWLESS, Spot
 
 
 def lampshade(site: Site, at: Spot, width: float, height: float, power: float) -> None:

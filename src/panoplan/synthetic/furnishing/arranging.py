@@ -1,9 +1,9 @@
 """What goes into each kind of room."""
 
-from panoplan.synthetic import cabinets as cab
-from panoplan.synthetic import furniture as fur
-from panoplan.synthetic import ornaments as orn
-from panoplan.synthetic.site import OVERHEAD, Piece, Site
+from panoplan.synthetic.furnishing import cabinets as cab
+from panoplan.synthetic.furnishing import furniture as fur
+from panoplan.synthetic.furnishing import ornaments as orn
+from panoplan.synthetic.furnishing.site import OVERHEAD, Piece, Site
 
 Chances = dict[Piece, float]
 

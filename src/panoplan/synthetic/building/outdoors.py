@@ -2,10 +2,10 @@
 
 from math import cos, pi, sin
 
-from panoplan.synthetic import furniture, ornaments
-from panoplan.synthetic.scene import INSIDE, OUTSIDE, Ambient, Colour, Spot
-from panoplan.synthetic.site import Site
-from panoplan.synthetic.style import WHITE, Style, dim, hsv, mix, warm_light
+from panoplan.synthetic.furnishing import furniture, ornaments
+from panoplan.synthetic.furnishing.site import Site
+from panoplan.synthetic.furnishing.style import WHITE, Style, dim, hsv, mix, warm_light
+from panoplan.synthetic.render.scene import INSIDE, OUTSIDE, Ambient, Colour, Spot
 
 
 def build_landscape(

@@ -5,11 +5,10 @@ from math import atan, cos, pi
 import numpy as np
 import shapely
 
+from panoplan.synthetic.building.shell import run_round
 from panoplan.synthetic.dice import Dice
-from panoplan.synthetic.plans import Outline
-from panoplan.synthetic.scene import Spot
-from panoplan.synthetic.shell import run_round
-from panoplan.synthetic.site import Site
+from panoplan.synthetic.furnishing.site import Outline, Site
+from panoplan.synthetic.render.scene import Spot
 
 _SUBSTANTIAL_SHARE, _SUBSTANTIAL_DROP = 0.18, 0.2
 _LOWEST = 2.06

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import shapely
 
 from panoplan.geometry.room import OpeningKind
-from panoplan.synthetic.plans import Outline
-from panoplan.synthetic.site import Hole, Site, WallSite
+from panoplan.synthetic.furnishing.site import Hole, Outline, Site, WallSite
 
 _DOOR_DESIGNS = {"closed": 40, "ajar": 8, "open": 27, "doorway": 17, "glazed": 8, "sliding": 3}
 _NO_WINDOW = {"closet": 0.9, "corridor": 0.65, "bathroom": 0.5}

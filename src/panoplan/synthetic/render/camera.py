@@ -7,9 +7,9 @@ import numpy as np
 
 from panoplan.geometry.frame import Array, column_longitudes, row_latitudes
 from panoplan.synthetic.dice import Dice
-from panoplan.synthetic.flaws import with_flaws
-from panoplan.synthetic.kernels import ONE, f32, kernel
-from panoplan.synthetic.rendering import Exposure
+from panoplan.synthetic.render.flaws import with_flaws
+from panoplan.synthetic.render.kernels import ONE, f32, kernel
+from panoplan.synthetic.render.rendering import Exposure
 
 _METER = 64, 32
 _HEADROOM = 16.0

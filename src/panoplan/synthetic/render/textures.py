@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from panoplan.geometry.frame import Array
 from panoplan.synthetic.dice import Dice
-from panoplan.synthetic.surfaces import LEVELS, TEXELS
+from panoplan.synthetic.render.surfaces import LEVELS, TEXELS
 
 Channels = tuple[ArrayLike, ArrayLike, ArrayLike]
 _V, _U = (np.mgrid[:TEXELS, :TEXELS].astype(np.float32) + 0.5) / TEXELS

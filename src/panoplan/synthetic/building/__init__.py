@@ -1,0 +1,1 @@
+"""Plans, walls, ceilings and joinery, and where cameras stand among them."""

@@ -1,0 +1,1 @@
+"""Materials, furniture and lamps, and where in a room they go."""

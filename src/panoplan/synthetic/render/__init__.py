@@ -1,0 +1,1 @@
+"""From a scene of solids and lights to a photograph."""
