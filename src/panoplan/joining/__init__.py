@@ -1,0 +1,1 @@
+"""From the photos of a home to their places, its storeys and its plan."""
