@@ -5,13 +5,13 @@ from pathlib import Path
 from workspace import Workspace
 
 from panoplan.datasets.reading import open_dataset
-from panoplan.formats.layout_file import write_layout
-from panoplan.formats.record import LayoutRecord
 from panoplan.inference.backbone import PATCH, Backbone
-from panoplan.inference.cpus import available_cpus
 from panoplan.inference.model_spec import MODEL_FILE
 from panoplan.inference.predictor import Predictor
 from panoplan.inference.sessions import open_session
+from panoplan.layout.layout import Layout
+from panoplan.layout.layout_file import write_layout
+from panoplan.system.cpus import available_cpus
 from panoplan.training.shipped.features import View
 from panoplan.walls.boundaries import raw_room
 from panoplan.walls.evidence import Evidence
@@ -36,7 +36,7 @@ def predict_together(folders: dict[Path, Path], rooms: Path, threads: int) -> No
         for folder, head in heads.items():
             ceiling, floor = head.run(["ceiling", "floor"], {"features": features[None]})
             room = raw_room(Evidence(ceiling[0], floor[0])).turned(-view.yaw)
-            write_layout(LayoutRecord(room, frame=sample.frame), folder / f"{sample.name}.json")
+            write_layout(Layout(room, frame=sample.layout.frame), folder / f"{sample.name}.json")
 
 
 def main() -> None:

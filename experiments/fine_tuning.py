@@ -7,9 +7,9 @@ from pathlib import Path
 from workspace import Workspace
 
 from panoplan.datasets.reading import open_dataset
-from panoplan.formats.layout_file import write_layout
-from panoplan.formats.record import LayoutRecord, PhotoReference
 from panoplan.inference.models import BUILT_IN
+from panoplan.layout.layout import Layout, PhotoReference
+from panoplan.layout.layout_file import write_layout
 
 TAUGHT = 100
 
@@ -25,7 +25,7 @@ def main() -> None:
     random.Random(0).shuffle(samples)
     for number, sample in enumerate(samples):
         photo = PhotoReference(sample.image.absolute())
-        record = LayoutRecord(sample.room, frame=sample.frame, photo=photo)
+        record = Layout(sample.room, frame=sample.layout.frame, photo=photo)
         write_layout(record, (taught if number < TAUGHT else others) / f"{number}.json")
     tuned = replace(space, train_rooms=taught).train(f"{given.model}-tuned", "--init", given.model)
     before = space.evaluate(f"{given.model}-untuned", others, "--model", given.model)

@@ -7,8 +7,8 @@ from workspace import Workspace
 
 from panoplan.datasets.reading import open_dataset
 from panoplan.errors import FitError
-from panoplan.formats.layout_file import write_layout
-from panoplan.formats.record import LayoutRecord
+from panoplan.layout.layout import Layout
+from panoplan.layout.layout_file import write_layout
 from panoplan.walls.fitters import resolve_fitter
 from panoplan.walls.targets import room_evidence
 
@@ -24,7 +24,7 @@ def fit_true_signals(rooms: Path, fitter: str, folder: Path) -> None:
             room = resolve_fitter(fitter)(evidence)
         except FitError:
             continue
-        write_layout(LayoutRecord(room, frame=sample.frame), folder / f"{sample.name}.json")
+        write_layout(Layout(room, frame=sample.layout.frame), folder / f"{sample.name}.json")
 
 
 def main() -> None:

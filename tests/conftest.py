@@ -11,6 +11,7 @@ from PIL import Image
 from panoplan.benchmark.inputs import sample_pixels
 from panoplan.geometry.room import Opening, Room
 from panoplan.inference.model_spec import METADATA_KEY, MODEL_FILE, ModelSpec
+from panoplan.layout.layout import Layout, Scale
 from panoplan.walls.targets import room_evidence
 
 # The same few examples on every run, with no clock: a failure is the code's, never the machine's.
@@ -41,6 +42,13 @@ def l_room() -> Room:
     corners = [(-2, -1.5), (-2, 2.5), (1, 2.5), (1, 1), (3, 1), (3, -1.5)]
     openings = (Opening("door", 0, 0.5, 1.4, 0.0, 2.05), Opening("window", 5, 1.0, 2.5, 0.9, 2.1))
     return Room(np.array(corners), camera_height=1.5, room_height=2.6, openings=openings)
+
+
+@pytest.fixture
+def record(l_room: Room) -> Layout:
+    """The L-shaped room at a measured scale, turned so that no wall lies along an axis."""
+    scale = Scale("measured", "camera_height")
+    return Layout(l_room.turned(0.4), scale, name="Kitchen", model="fast@00000000")
 
 
 @pytest.fixture(scope="session")

@@ -18,8 +18,8 @@ from panoplan.errors import (
 
 if TYPE_CHECKING:
     from panoplan.inference.batch import predict_batch
-    from panoplan.inference.layout import Layout
     from panoplan.inference.predictor import Predictor, predict
+    from panoplan.layout.layout import Layout
 
 # ONNX Runtime reports its use over the network unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -42,7 +42,7 @@ __all__ = [
 
 # Loaded on first use, so that `panoplan --help` pays for no numerical library.
 _HOMES = {
-    "Layout": "panoplan.inference.layout",
+    "Layout": "panoplan.layout.layout",
     "Predictor": "panoplan.inference.predictor",
     "predict": "panoplan.inference.predictor",
     "predict_batch": "panoplan.inference.batch",

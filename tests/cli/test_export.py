@@ -10,9 +10,9 @@ from typer.testing import CliRunner
 from panoplan.cli.extras import needs_extra
 from panoplan.cli.main import app
 from panoplan.errors import PanoplanError
-from panoplan.formats.layout_file import read_layout, write_layout
-from panoplan.formats.record import LayoutRecord, PhotoReference
 from panoplan.geometry.frame import PhotoFrame
+from panoplan.layout.layout import Layout, PhotoReference
+from panoplan.layout.layout_file import read_layout, write_layout
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def record(l_room, tmp_path, monkeypatch):
     photo.parent.mkdir()
     Image.new("RGB", (512, 256), "tan").save(photo)
     reference = PhotoReference(photo, hashlib.sha256(photo.read_bytes()).hexdigest())
-    saved = LayoutRecord(l_room, frame=PhotoFrame.whole(512, 256), photo=reference, model="fast@0")
+    saved = Layout(l_room, frame=PhotoFrame.whole(512, 256), photo=reference, model="fast@0")
     write_layout(saved, "in/room.json")
     return saved
 

@@ -39,7 +39,11 @@ def test_zind_keeps_its_facts_and_names_its_bad_label(tmp_path):
     assert "7 converted" in result.stdout and "1 dropped, 1 skipped" in result.stdout
     samples = {each.name: each for each in open_dataset(tmp_path / "out").samples}
     sample = samples["0001/floor_01_partial_room_01_pano_2"]
-    assert (sample.title, sample.tags[0], sample.has_true_scale) == ("kitchen", "secondary", True)
+    assert (sample.layout.name, sample.tags[0], sample.has_true_scale) == (
+        "kitchen",
+        "secondary",
+        True,
+    )
     assert sample.room.floor_polygon == pytest.approx(np.array(trees.L_SHAPE))
 
 

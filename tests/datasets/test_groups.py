@@ -4,6 +4,7 @@ import pytest
 from panoplan.datasets.groups import groups_of
 from panoplan.datasets.sample import Sample
 from panoplan.geometry.room import Room
+from panoplan.layout.layout import Layout
 from tests.datasets import trees
 
 
@@ -28,5 +29,5 @@ STEPS = [(-1, -1), (-1, 4), (1, 4), (1, 3), (2, 3), (2, 2), (3, 2), (3, 1), (4, 
 )
 def test_ibarles_classes_hold_at_any_yaw(polygon, corners, kind):
     room = Room(np.array(polygon), 1.6, 2.8).turned(0.4)
-    groups = groups_of(Sample("a", None, room, ("closet", "secondary")))
+    groups = groups_of(Sample("a", Layout(room, tags=("closet", "secondary"))))
     assert (groups["corners"], groups["room_type"], groups["pose"]) == (corners, kind, "secondary")

@@ -20,7 +20,7 @@ def test_the_walk_keeps_its_hidden_corner(tmp_path):
     assert room.floor_polygon[0] == pytest.approx((-2.730, -1.861), abs=1e-3)
     assert room.floor_polygon[3] == pytest.approx((1.017, 0.353), abs=1e-3)
     assert (room.area, room.room_height) == pytest.approx((12.934, 3.098), abs=1e-3)
-    floor = sample.frame.to_pixels(room.corners_3d())[:, 1]
+    floor = sample.layout.frame.to_pixels(room.corners_3d())[:, 1]
     assert floor == pytest.approx(np.array(trees.WALK)[:, ::2], abs=0.01)
     assert (sample.name, sample.tags, sample.has_true_scale) == ("pano_a", ("panocontext",), False)
 
@@ -31,7 +31,7 @@ def test_atlanta_labels_stay_on_their_grid_whatever_the_photo(tmp_path):
     sample = only(tmp_path, split="test")
     assert sample.room.floor_polygon[0] == pytest.approx((-0.748, -4.941), abs=1e-3)
     assert sample.room.ceiling_z == pytest.approx(1.771, abs=1e-3)
-    assert (len(sample.room.floor_polygon), sample.frame.width) == (7, 2048)
+    assert (len(sample.room.floor_polygon), sample.layout.frame.width) == (7, 2048)
 
 
 @pytest.mark.parametrize("photo", [512, 1280, 2048])
@@ -60,7 +60,7 @@ def test_a_walk_in_the_other_direction_is_the_same_room(tmp_path):
     trees.label_cor(tmp_path, "a", trees.WALK[::-1])
     sample = only(tmp_path)
     assert sample.room.area == pytest.approx(12.934, abs=1e-3)
-    floor = sample.frame.to_pixels(sample.room.corners_3d())[:, 1]
+    floor = sample.layout.frame.to_pixels(sample.room.corners_3d())[:, 1]
     assert sample.corner_pixels[:, 1] == pytest.approx(floor)
 
 

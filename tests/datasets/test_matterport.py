@@ -11,7 +11,7 @@ def test_the_demos_worked_example(tmp_path, stray_height):
     trees.write(tmp_path / "demo.json", trees.matterport_label(polygon, 2.9809624, stray_height))
     dataset = open_dataset(tmp_path)
     (sample,) = dataset.samples
-    ceiling, floor = sample.frame.to_pixels(sample.room.corners_3d())[0]
+    ceiling, floor = sample.layout.frame.to_pixels(sample.room.corners_3d())[0]
     assert (*ceiling, *floor) == pytest.approx((724.64, 187.49, 724.64, 332.83), abs=0.01)
     assert sample.room.floor_polygon == pytest.approx(np.array(polygon), abs=1e-3)
     assert (dataset.format, sample.has_true_scale) == ("matterport", False)

@@ -21,11 +21,11 @@ def test_the_sample_homes_worked_example(tmp_path):
     record = trees.zind_record(15, [], ceiling_height=1.631486, layout_raw={"vertices": vertices})
     record["floor_plan_transformation"]["scale"] = 0.404226
     sample = read_one(tmp_path, record, scale=3.550088, photos=False)
-    ceiling, floor = sample.frame.to_pixels(sample.room.corners_3d())[0]
+    ceiling, floor = sample.layout.frame.to_pixels(sample.room.corners_3d())[0]
     assert (*ceiling, *floor) == pytest.approx((151.95, 201.66, 151.95, 336.57), abs=0.01)
     heights = sample.room.camera_height, sample.room.room_height
     assert heights == pytest.approx((1.435, 2.341), abs=1e-3)
-    assert (sample.name, sample.title) == ("floor_01_partial_room_01_pano_15", "kitchen")
+    assert (sample.name, sample.layout.name) == ("floor_01_partial_room_01_pano_15", "kitchen")
     assert (sample.image, sample.has_true_scale, sample.tags) == (None, True, ("primary",))
 
 
@@ -47,7 +47,7 @@ def test_openings_are_triples_in_either_winding(tmp_path, layout):
     assert found["door"] == pytest.approx((0, 2, 3, 0, 2))
     assert found["window"] == pytest.approx((1, 2, 4, 0.8, 2))
     assert found["passage"] == pytest.approx((3, 0.5, 2.5, 0, 2.8))
-    assert sample.openings_labelled and not sample.notes
+    assert sample.openings_labelled and not sample.layout.warnings
 
 
 def test_what_a_room_can_not_hold_is_noted(tmp_path):
@@ -56,7 +56,7 @@ def test_what_a_room_can_not_hold_is_noted(tmp_path):
     stored["doors"] = [[0.5, 0.5], [0.6, 0.5], [-1, 0.25]]
     sample = read_one(tmp_path, trees.zind_record(15, [], layout_raw=stored))
     assert sample.room.floor_polygon == pytest.approx(np.array(trees.BOX))
-    codes = [note.code for note in sample.notes]
+    codes = [note.code for note in sample.layout.warnings]
     assert codes == ["repeated_corner", "islands_left_out", "opening_left_out"]
 
 

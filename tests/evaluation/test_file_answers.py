@@ -4,10 +4,10 @@ import pytest
 from panoplan.errors import DatasetError, SettingsError
 from panoplan.evaluation.file_answers import read_prediction
 from panoplan.evaluation.job import Job
-from panoplan.formats.layout_file import write_layout
-from panoplan.formats.record import LayoutRecord
 from panoplan.geometry.frame import PhotoFrame
 from panoplan.geometry.room import Room
+from panoplan.layout.layout import Layout
+from panoplan.layout.layout_file import write_layout
 from tests.datasets import trees
 
 
@@ -55,9 +55,7 @@ def test_every_kind_of_file_scores_and_no_answer_scores_zero(tmp_path):
     trees.write(out / "horizon.json", {"z0": 50, "z1": -50 / 0.75, "uv": uv(walk)})
     trees.write(out / "lgt_pred.json", trees.matterport_label(trees.BOX, y=1.6))
     trees.write(out / "text.txt", trees.corner_lines(walk))
-    write_layout(
-        LayoutRecord(Room(np.array(trees.BOX), 1.6, 2.8).scaled(0.8)), out / "img/ours.json"
-    )
+    write_layout(Layout(Room(np.array(trees.BOX), 1.6, 2.8).scaled(0.8)), out / "img/ours.json")
     report = Job(tmp_path / "set", predictions=out, threads=2).run().report
     assert [row.name for row in report.rooms] == names
     assert [row.iou_3d for row in report.rooms] == pytest.approx([100, 0, 100, 100, 0, 100, 100])

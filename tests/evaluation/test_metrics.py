@@ -12,10 +12,10 @@ from panoplan.evaluation.metrics import depth_scores, iou_2d, iou_3d
 from panoplan.evaluation.openings import count_openings
 from panoplan.evaluation.pixel_metrics import picture_of
 from panoplan.evaluation.scoring import RoomScorer
-from panoplan.formats.record import LayoutRecord
 from panoplan.geometry.frame import column_longitudes, plan_points, row_latitudes
 from panoplan.geometry.polygon import cast_rays
 from panoplan.geometry.room import Opening, Room
+from panoplan.layout.layout import Layout
 from tests.datasets import trees
 
 
@@ -29,7 +29,7 @@ NOOK = room([(-1, -1), (-1, 4), (4, 4), (4, 2), (1, 2), (1, -1)])
 
 
 def score(truth, prediction):
-    return RoomScorer(Sample("a", None, truth)).answered(Answer(LayoutRecord(prediction)))[0]
+    return RoomScorer(Sample("a", Layout(truth))).answered(Answer(Layout(prediction)))[0]
 
 
 @pytest.mark.parametrize(("true_scale", "scale"), [(1, 1), (0.9, 1.3)])

@@ -4,17 +4,17 @@ import pytest
 from panoplan.errors import DatasetError, FitError, SettingsError
 from panoplan.evaluation.job import Job
 from panoplan.evaluation.metrics import iou_3d
-from panoplan.formats.layout_file import write_layout
-from panoplan.formats.record import LayoutRecord
 from panoplan.geometry.frame import wrap_angle
 from panoplan.inference.predictor import Predictor
+from panoplan.layout.layout import Layout
+from panoplan.layout.layout_file import write_layout
 from panoplan.walls.fitters import FITTERS
 
 
 @pytest.fixture
 def rooms(tmp_path, make_photo, l_room):
     make_photo(tmp_path / "a.jpg", width=1024)
-    write_layout(LayoutRecord(l_room), tmp_path / "a.json")
+    write_layout(Layout(l_room), tmp_path / "a.json")
     return tmp_path
 
 
@@ -25,7 +25,7 @@ def never_fits(evidence):
 def test_a_model_scores_as_its_predictions_do(rooms, make_model, l_room, monkeypatch):
     monkeypatch.setitem(FITTERS, "never", "tests.evaluation.test_model_answers:never_fits")
     for name in ("absent", "empty"):
-        write_layout(LayoutRecord(l_room), rooms / f"{name}.json")
+        write_layout(Layout(l_room), rooms / f"{name}.json")
     (rooms / "empty.jpg").touch()
     report = Job(rooms, model=make_model(), fitters=("polygon", "never")).run().report
     expected = 100 * iou_3d(l_room, Predictor(make_model(), 1).predict(rooms / "a.jpg").room)

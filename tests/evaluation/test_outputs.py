@@ -14,8 +14,8 @@ from panoplan.evaluation import figure
 from panoplan.evaluation.answers import Answer
 from panoplan.evaluation.run import Example
 from panoplan.evaluation.scoring import RoomScorer
-from panoplan.formats.layout_file import write_layout
-from panoplan.formats.record import LayoutRecord
+from panoplan.layout.layout import Layout
+from panoplan.layout.layout_file import write_layout
 from tests.datasets import trees
 
 MARKUP = "<script>[/bold]"
@@ -43,10 +43,10 @@ def test_every_output_of_the_command(tmp_path, l_room):
     smaller = replace(l_room, floor_polygon=l_room.floor_polygon * 0.9, openings=())
     for name, answer in [("right", l_room), ("small", smaller), ("unanswered", None)]:
         write_layout(
-            LayoutRecord(l_room, tags=(MARKUP,) if answer else ()), tmp_path / f"set/{name}.json"
+            Layout(l_room, tags=(MARKUP,) if answer else ()), tmp_path / f"set/{name}.json"
         )
         if answer:
-            write_layout(LayoutRecord(answer, confidence=0.8), tmp_path / f"out/{name}.json")
+            write_layout(Layout(answer, confidence=0.8), tmp_path / f"out/{name}.json")
     trees.photo(tmp_path / "set/small.jpg", 512)
     trees.write(tmp_path / "set/cut.json", "{")
     files = {
@@ -73,11 +73,9 @@ def test_every_output_of_the_command(tmp_path, l_room):
 
 
 def test_the_figure_draws_each_room_where_the_photo_has_it(l_room):
-    sample = Sample("a", None, l_room)
+    sample = Sample("a", Layout(l_room))
     far = replace(l_room, floor_polygon=l_room.floor_polygon * 2, openings=())
-    drawn = figure.draw_example(
-        Example(sample, *RoomScorer(sample).answered(Answer(LayoutRecord(far))))
-    )
+    drawn = figure.draw_example(Example(sample, *RoomScorer(sample).answered(Answer(Layout(far)))))
     top = (drawn.height - 384) // 2
     ahead = np.asarray(drawn, int)[top + 192 : top + 384, drawn.width - drawn.height - 384]
     for colour, distance in [(figure.TRUTH, 2.5), (figure.PREDICTION, 5)]:
@@ -86,7 +84,7 @@ def test_the_figure_draws_each_room_where_the_photo_has_it(l_room):
 
 
 def test_an_output_never_lands_on_a_label_or_a_photo(tmp_path, l_room):
-    write_layout(LayoutRecord(l_room), tmp_path / "a.json")
+    write_layout(Layout(l_room), tmp_path / "a.json")
     trees.photo(tmp_path / "a.jpg", 64)
     calls = [("--json", "a.json"), ("--sheet", "a.jpg"), ("--sheet", "a.pdf"), ("--html", "")]
     results = [
@@ -99,14 +97,14 @@ def test_an_output_never_lands_on_a_label_or_a_photo(tmp_path, l_room):
 
 
 def test_a_pipe_that_is_not_unicode_takes_the_tables(tmp_path, l_room):
-    write_layout(LayoutRecord(l_room), tmp_path / "a.json")
+    write_layout(Layout(l_room), tmp_path / "a.json")
     arguments = ["evaluate", str(tmp_path), "--predictions", str(tmp_path), "--label", "客厅"]
     result = CliRunner(charset="cp1252").invoke(app, arguments)
     assert (result.exit_code, "100.00" in result.stdout) == (0, True)
 
 
 def test_the_scores_outlive_a_closed_pipe_or_a_failed_write(tmp_path, l_room, monkeypatch):
-    write_layout(LayoutRecord(l_room), tmp_path / "a.json")
+    write_layout(Layout(l_room), tmp_path / "a.json")
     arguments = tmp_path, "--predictions", tmp_path, "--json"
     result = evaluate(*arguments, tmp_path / "a.json/report.json")
     assert (result.exception.code, "100.00" in result.stdout) == ("write_failed", True)

@@ -8,12 +8,11 @@ from panoplan.errors import SettingsError
 from panoplan.evaluation.job import Job
 from panoplan.evaluation.protocols import PROTOCOLS
 from panoplan.evaluation.report_tables import protocol_tables
-from panoplan.formats.record import LayoutRecord
 from panoplan.geometry.frame import PhotoFrame
 from panoplan.geometry.room import Room
 from panoplan.inference import predictor
-from panoplan.inference.layout import Layout
 from panoplan.inference.model_spec import ModelSpec
+from panoplan.layout.layout import Layout
 from panoplan.walls.evidence import Evidence
 from panoplan.walls.fitters import resolve_fitter
 from panoplan.walls.targets import room_evidence
@@ -40,7 +39,7 @@ class SeesABox:
         return resolve_fitter(fitter)(analysis.evidence)
 
     def predict(self, analysis, fitter):
-        return Layout.from_record(LayoutRecord(self.fit(analysis, fitter)))
+        return Layout(self.fit(analysis, fitter))
 
 
 @pytest.fixture(scope="module")

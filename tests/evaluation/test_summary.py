@@ -10,10 +10,11 @@ from panoplan.evaluation.answers import Answer
 from panoplan.evaluation.report import ModelFacts
 from panoplan.evaluation.run import KEPT_EXAMPLES, RunSettings, evaluate_dataset
 from panoplan.evaluation.summary import rank_correlation
-from panoplan.formats.record import LayoutRecord, Scale
 from panoplan.geometry.room import Room
+from panoplan.layout.layout import Layout, Scale
 from tests.datasets import trees
 
+ASSUMED = Scale()
 BOX = Room(np.array(trees.BOX), 1.6, 2.8)
 
 
@@ -40,8 +41,8 @@ def evaluate(pairs, non_rooms=(), **settings):
     return evaluate_dataset(dataset, Given(records), RunSettings(**settings))
 
 
-def label(room=BOX, *tags, **fields):
-    return Sample("", None, room, tags, **fields)
+def label(room=BOX, *tags, scale=ASSUMED, **fields):
+    return Sample("", Layout(room, scale, tags=tags), **fields)
 
 
 def shrunk(room, share):
@@ -51,10 +52,10 @@ def shrunk(room, share):
 
 def test_the_group_average_is_unweighted(l_room):
     pairs = [
-        (label(BOX, "primary", "closet", "empty"), LayoutRecord(shrunk(BOX, 0.9))),
-        (label(BOX, "primary", "empty"), LayoutRecord(shrunk(BOX, 0.8))),
-        (label(BOX, "secondary"), LayoutRecord(shrunk(BOX, 0.7))),
-        (label(l_room, "secondary"), LayoutRecord(shrunk(l_room, 0.4))),
+        (label(BOX, "primary", "closet", "empty"), Layout(shrunk(BOX, 0.9))),
+        (label(BOX, "primary", "empty"), Layout(shrunk(BOX, 0.8))),
+        (label(BOX, "secondary"), Layout(shrunk(BOX, 0.7))),
+        (label(l_room, "secondary"), Layout(shrunk(l_room, 0.4))),
     ]
     report = evaluate(pairs).report
     found = {
@@ -70,7 +71,7 @@ def test_the_group_average_is_unweighted(l_room):
 
 
 def test_openings_of_a_room_with_no_answer_are_missed(l_room):
-    door_only = LayoutRecord(replace(l_room, openings=l_room.openings[:1]))
+    door_only = Layout(replace(l_room, openings=l_room.openings[:1]))
     truth = label(l_room, openings_labelled=True)
     openings = evaluate([(truth, door_only), (truth, None)]).report.openings
     overall = openings["overall"]
@@ -81,7 +82,7 @@ def test_openings_of_a_room_with_no_answer_are_missed(l_room):
 def test_scale_is_judged_only_where_it_is_true_and_was_estimated():
     def pair(true, found, scale=TRUE_SCALE, source="estimated"):
         estimate = Scale(source, "doors", (0.95 * found, 1.05 * found))
-        answer = LayoutRecord(BOX.at_camera_height(found), estimate)
+        answer = Layout(BOX.at_camera_height(found), estimate)
         return label(BOX.at_camera_height(true), scale=scale), answer
 
     pairs = [pair(1.25, 1.275), pair(1.6, 1.44), pair(1.0, 1.03)]
@@ -93,7 +94,7 @@ def test_scale_is_judged_only_where_it_is_true_and_was_estimated():
 
 def test_confidence_against_iou():
     given = {0.9: 0.8, 0.8: 0.9, 0.7: 0.7, 0.5: 0.7}
-    pairs = [(label(), LayoutRecord(shrunk(BOX, iou), confidence=it)) for iou, it in given.items()]
+    pairs = [(label(), Layout(shrunk(BOX, iou), confidence=it)) for iou, it in given.items()]
     found = evaluate(pairs).report.confidence
     # Ranks 4, 3, 2, 1 against 3, 4, 1.5, 1.5.
     assert found.rank_correlation == pytest.approx(3.5 / np.sqrt(5 * 4.5))
@@ -103,7 +104,7 @@ def test_confidence_against_iou():
 
 def test_warnings_are_counted_with_and_without_their_tag():
     def warned(*codes):
-        return LayoutRecord(BOX, warnings=tuple(LayoutWarning(code, "") for code in codes))
+        return Layout(BOX, warnings=tuple(LayoutWarning(code, "") for code in codes))
 
     stairs, park = label(BOX, "stairs"), label(BOX, "not_a_room")
     pairs = [
@@ -119,7 +120,7 @@ def test_warnings_are_counted_with_and_without_their_tag():
 
 def test_only_the_ends_of_a_long_run_are_kept_in_order(rng):
     shares = rng.permutation(np.arange(50, 90))
-    pairs = [(label(), LayoutRecord(shrunk(BOX, share / 100))) for share in shares]
+    pairs = [(label(), Layout(shrunk(BOX, share / 100))) for share in shares]
     evaluation = evaluate(pairs, threads=3, limit=35)
     assert [round(row.iou_3d) for row in evaluation.report.rooms] == shares[:35].tolist()
     ranked = sorted(shares[:35])

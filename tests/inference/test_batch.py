@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 
 from panoplan import ExportError, Layout, LengthError, Predictor, SettingsError
-from panoplan.formats.layout_file import write_layout
 from panoplan.inference import batch as batch_module
 from panoplan.inference.batch import Batch, predict_batch
 from panoplan.inference.batch_options import BatchOptions
+from panoplan.layout.layout_file import write_layout
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import unicodedata
 import pytest
 from PIL import Image
 
-from panoplan.formats.images import png_bytes
-from panoplan.inference.discovery import find_photos
+from panoplan.exports.images import png_bytes
+from panoplan.inference.batch.discovery import find_photos
 
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "café") for form in ("NFC", "NFD"))
 

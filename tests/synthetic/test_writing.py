@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from panoplan.errors import DatasetError, SettingsError
-from panoplan.formats.layout_file import read_layout, write_layout
+from panoplan.layout.layout_file import read_layout, write_layout
 from panoplan.synthetic.generate import SynthSettings, render_room
 from panoplan.synthetic.writing import MANIFEST, write_rooms
 

@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from panoplan.errors import DatasetError
-from panoplan.formats.layout_file import write_layout
-from panoplan.formats.record import LayoutRecord
+from panoplan.layout.layout import Layout
+from panoplan.layout.layout_file import write_layout
 from panoplan.training.recipe import Reporter
 from panoplan.training.rooms import RoomSettings, choose_rooms
 from tests.datasets import trees
@@ -13,7 +13,7 @@ from tests.datasets import trees
 
 def label(folder, room, names):
     for name in names:
-        write_layout(LayoutRecord(room), folder / f"{name}.json")
+        write_layout(Layout(room), folder / f"{name}.json")
         Image.new("RGB", (8, 4)).save(folder / f"{name}.jpg")
 
 

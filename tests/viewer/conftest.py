@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from panoplan.benchmark.chromium import headless_chromium, wait_until_drawn
-from panoplan.formats.record import LayoutRecord, PhotoReference, Scale
+from panoplan.layout.layout import Layout, PhotoReference, Scale
 from panoplan.viewer.finding import find_rooms
 from panoplan.viewer.server import Server
 from panoplan.viewer.workspace import Workspace
@@ -18,7 +18,7 @@ from panoplan.viewer.workspace import Workspace
 
 class KnownRoom:
     def __init__(self, room):
-        self.record = LayoutRecord(room, Scale("estimated", "doors", (1.4, 1.6)), model="toy@0")
+        self.record = Layout(room, Scale("estimated", "doors", (1.4, 1.6)), model="toy@0")
         self.changes = {}
         """By a photo's stem, the fields in which its record differs."""
         self.seen = []
@@ -117,7 +117,7 @@ def folder(tmp_path, make_photo):
 def record_of(l_room):
     def record_of(photo, **fields):
         reference = PhotoReference(photo, hashlib.sha256(photo.read_bytes()).hexdigest())
-        return LayoutRecord(**({"room": l_room, "photo": reference, "model": "toy@0"} | fields))
+        return Layout(**({"room": l_room, "photo": reference, "model": "toy@0"} | fields))
 
     return record_of
 

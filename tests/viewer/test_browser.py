@@ -12,10 +12,10 @@ from playwright.sync_api import expect
 
 from panoplan.benchmark.chromium import drop_files, wait_until_drawn
 from panoplan.errors import LayoutWarning
-from panoplan.formats.exporters import export_bytes
-from panoplan.formats.layout_file import read_layout, write_layout
-from panoplan.formats.options import ExportOptions
+from panoplan.exports.exporters import export_bytes
+from panoplan.exports.options import ExportOptions
 from panoplan.geometry.frame import PhotoFrame, pose_rotation
+from panoplan.layout.layout_file import read_layout, write_layout
 
 MARKUP = '<img src=x onerror="throw 1"></script>'
 expect.set_options(timeout=20_000)

@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from panoplan.benchmark.viewer import drag_milliseconds
 from panoplan.cli.main import app
-from panoplan.formats.layout_file import read_layout
 from panoplan.inference.predictor import Predictor
+from panoplan.layout.layout_file import read_layout
 
 
 def test_the_command_serves_a_room_that_can_be_dragged(browser, folder, tmp_path, make_model):

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from panoplan.formats.layout_file import write_layout
-from panoplan.formats.record import PhotoReference
+from panoplan.layout.layout import PhotoReference
+from panoplan.layout.layout_file import write_layout
 from panoplan.viewer.dropping import MAX_UPLOAD_BYTES, safe_name
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from panoplan.datasets.reading import open_dataset
 from panoplan.errors import ExportError
-from panoplan.formats.layout_file import holds_persons_work, read_layout, write_layout
 from panoplan.inference.batch import predict_batch
+from panoplan.layout.layout_file import holds_persons_work, read_layout, write_layout
 
 FURTHER = {"wall": 0, "grab": {"plan": [-2, 0]}, "to": {"plan": [-3, 0]}}
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from panoplan.formats.layout_file import read_layout, write_layout
-from panoplan.formats.record import Scale
+from panoplan.layout.layout import Scale
+from panoplan.layout.layout_file import read_layout, write_layout
 
 
 def saved(folder, name="a"):

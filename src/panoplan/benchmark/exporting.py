@@ -8,9 +8,9 @@ from pathlib import Path
 from panoplan.benchmark.inputs import large_room
 from panoplan.benchmark.measuring import LARGE, Bench, Row, warm_seconds
 from panoplan.errors import ExportError
-from panoplan.formats.exporters import FORMATS, check_installed
-from panoplan.inference.layout import Layout
+from panoplan.exports.exporters import FORMATS, check_installed
 from panoplan.inference.predictor import Predictor
+from panoplan.layout.layout import Layout
 
 
 def _export(saved: Path, target: Path) -> None:

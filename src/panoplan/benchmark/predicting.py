@@ -17,12 +17,12 @@ from panoplan.benchmark.measuring import (
     warm_seconds,
 )
 from panoplan.errors import PanoplanError
-from panoplan.formats.exporters import DEFAULT_FORMATS
+from panoplan.exports.exporters import DEFAULT_FORMATS
 from panoplan.inference.batch import Batch
 from panoplan.inference.batch_options import BatchOptions
-from panoplan.inference.cpus import available_cpus
 from panoplan.inference.predictor import Predictor
 from panoplan.inference.ray_session import ray_session
+from panoplan.system.cpus import available_cpus
 
 if TYPE_CHECKING:
     from panoplan.inference.ray_batch import RayBatch

@@ -15,9 +15,9 @@ from panoplan.benchmark.measuring import YARDSTICKS, Bench, Row, yardstick_secon
 from panoplan.benchmark.sections import Section
 from panoplan.errors import PanoplanError
 from panoplan.evaluation.tables import Table, to_markdown
-from panoplan.formats.exporters import missing_extra_message
-from panoplan.inference.cpus import available_cpus
+from panoplan.exports.exporters import missing_extra_message
 from panoplan.inference.predictor import Predictor
+from panoplan.system.cpus import available_cpus
 
 DEFAULT_MODELS = ("fast", "accurate")
 _BUSY = 1.25  # A yardstick that moves by more than this during a run means a busy machine.

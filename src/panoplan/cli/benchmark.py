@@ -41,7 +41,7 @@ def benchmark(
     from panoplan.benchmark.inputs import SAMPLE
     from panoplan.benchmark.running import DEFAULT_MODELS, run_benchmark
     from panoplan.cli.evaluate_report import print_table, say
-    from panoplan.files import write_atomic
+    from panoplan.system.files import write_atomic
 
     results = run_benchmark(
         sections,

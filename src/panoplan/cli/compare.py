@@ -39,7 +39,7 @@ def compare(
     """Merge evaluations into one table, with paired intervals."""
     from panoplan.evaluation import comparing, tables
     from panoplan.evaluation.named_runs import load_runs
-    from panoplan.files import write_atomic
+    from panoplan.system.files import write_atomic
 
     format = format or _FORMATS.get(out.suffix.lower() if out else "", "markdown")
     format = _FORMATS.get(f".{format}", format)

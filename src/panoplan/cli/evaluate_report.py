@@ -12,7 +12,7 @@ from panoplan.datasets.sample import Skipped
 from panoplan.evaluation.report import Problem, Report
 from panoplan.evaluation.report_tables import all_tables
 from panoplan.evaluation.tables import Table
-from panoplan.formats.quantities import printable
+from panoplan.layout.quantities import printable
 
 _NAMED_EXAMPLES = 5
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from panoplan.formats.exporters import FORMATS, parse_formats
+from panoplan.exports.exporters import FORMATS, parse_formats
 
 
 def export(
@@ -39,8 +39,8 @@ def export(
     ] = False,
 ) -> None:
     """Make plans, models and tables from saved layouts."""
-    from panoplan.formats.options import ExportOptions
-    from panoplan.inference.exporting import export_layouts
+    from panoplan.exports.options import ExportOptions
+    from panoplan.inference.batch.exporting import export_layouts
 
     formats = parse_formats(format or "svg,glb")
     options = ExportOptions(units, not no_photo, image, allow_changed_photo)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from panoplan.errors import PanoplanError
-from panoplan.formats.exporters import missing_extra_message
+from panoplan.exports.exporters import missing_extra_message
 
 
 @contextmanager

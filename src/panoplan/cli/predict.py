@@ -8,7 +8,7 @@ import typer
 from panoplan.cli.extras import needs_extra
 from panoplan.cli.photo_options import Coverage, Model, Units
 from panoplan.errors import SettingsError
-from panoplan.formats.exporters import DEFAULT_FORMATS, FORMATS
+from panoplan.exports.exporters import DEFAULT_FORMATS, FORMATS
 
 _SCALE, _MACHINE = "Scale", "Machines"
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from panoplan.formats import quantities
-from panoplan.formats.quantities import printable
-from panoplan.formats.record import LayoutRecord
-from panoplan.inference.batch_outcome import Outcome
+from panoplan.inference.batch.outcome import Outcome
+from panoplan.layout import quantities
+from panoplan.layout.layout import Layout
+from panoplan.layout.quantities import printable
 
 if TYPE_CHECKING:
     from panoplan.inference.batch import Batch
@@ -112,7 +112,7 @@ def _print_summary(batch: "Batch | RayBatch", counts: Counter[str], seconds: flo
         print(f"A row for each input is in {_shown(batch.table)}")
 
 
-def _size(record: LayoutRecord, units: str) -> str:
+def _size(record: Layout, units: str) -> str:
     room = record.room
     facts = [
         f"{'' if quantities.is_precise(record) else 'about '}"
@@ -127,7 +127,7 @@ def _size(record: LayoutRecord, units: str) -> str:
     return ", ".join(facts)
 
 
-def _print_notes(outcome: Outcome, record: LayoutRecord) -> None:
+def _print_notes(outcome: Outcome, record: Layout) -> None:
     for caution in quantities.cautions(record):
         print(f"  Warning: {caution}")
     if outcome.status == "corrected":

@@ -57,7 +57,7 @@ def synth(
         flaws=flaws,
     )
     from panoplan.cli.progress import progress_bar
-    from panoplan.inference.cpus import available_cpus
+    from panoplan.system.cpus import available_cpus
 
     with needs_extra("train"):
         from panoplan.synthetic.writing import write_rooms

@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from PIL import Image
@@ -13,23 +14,16 @@ from panoplan.datasets.label_cor import LABELS, PHOTOS
 from panoplan.datasets.pixels import level_pixels
 from panoplan.datasets.sample import Dataset, Sample, Skipped
 from panoplan.errors import ExportError, PanoplanError, SettingsError
-from panoplan.files import write_atomic
-from panoplan.formats.layout_file import layout_bytes
-from panoplan.formats.record import LayoutRecord, PhotoReference
 from panoplan.geometry.frame import PhotoFrame
-from panoplan.inference.naming import name_outputs
+from panoplan.inference.batch.naming import name_outputs
+from panoplan.layout.layout import Layout, PhotoReference
+from panoplan.layout.layout_file import layout_bytes
+from panoplan.system.files import write_atomic
 
 
-def record_of(sample: Sample) -> LayoutRecord:
-    return LayoutRecord(
-        sample.room,
-        sample.scale,
-        sample.frame,
-        PhotoReference(sample.image, file_digest(sample.image) if sample.image else None),
-        warnings=sample.notes,
-        name=sample.title,
-        tags=sample.tags,
-    )
+def record_of(sample: Sample) -> Layout:
+    digest = file_digest(sample.image) if sample.image else None
+    return replace(sample.layout, photo=PhotoReference(sample.image, digest))
 
 
 def _layout_files(sample: Sample, out: Path, name: str) -> dict[Path, bytes]:

@@ -10,7 +10,6 @@ import numpy as np
 
 from panoplan.datasets.sample import LABEL_LIMIT_BYTES
 from panoplan.errors import DatasetError
-from panoplan.files import read_text
 from panoplan.geometry.frame import (
     ASSUMED_CAMERA_HEIGHT,
     Array,
@@ -24,6 +23,7 @@ from panoplan.geometry.frame import (
 )
 from panoplan.geometry.polygon import as_clockwise, clockwise_area
 from panoplan.geometry.room import MAX_CORNERS, Room
+from panoplan.system.files import read_text
 
 GRID_WIDTH, GRID_HEIGHT = 1024, 512
 """The grid that the field's labels and pixel metrics use."""

@@ -16,6 +16,7 @@ from panoplan.datasets.folders import (
     whole_frame,
 )
 from panoplan.datasets.sample import Entry, Sample, Selection, attempt, dropped
+from panoplan.layout.layout import Layout, PhotoReference
 
 LABELS, PHOTOS = "label_cor", "img"
 _SOURCES = {"pano_": "panocontext", "camera_": "stanford"}
@@ -65,4 +66,5 @@ def _read_sample(name: str, label: Path, image: Path | None, selection: Selectio
     frame = whole_frame(image)
     corners = read_corners(label, frame, selection.label_width)
     tags = tuple(tag for start, tag in _SOURCES.items() if label.name.startswith(start))
-    return Sample(name, image, room_from_corners(corners), tags, frame, corner_pixels=corners)
+    layout = Layout(room_from_corners(corners), frame=frame, photo=PhotoReference(image), tags=tags)
+    return Sample(name, layout, corner_pixels=corners)

@@ -14,8 +14,8 @@ from panoplan.datasets.folders import (
 )
 from panoplan.datasets.sample import Entry, Sample, Selection, attempt, dropped
 from panoplan.errors import DatasetError, LayoutError, LayoutWarning
-from panoplan.formats.layout_file import read_layout
-from panoplan.formats.record import PhotoReference
+from panoplan.layout.layout import PhotoReference
+from panoplan.layout.layout_file import read_layout
 
 SUBSETS = ("checked",)
 
@@ -55,16 +55,8 @@ def _read_sample(name: str, label: Path, photos: dict[str, Path], selection: Sel
     model_made = record.model is not None and record.confidence is not None and not record.checked
     notes = (_MODEL_MADE,) if model_made else ()
     image = _find_photo(record.photo, photos.get(label.stem))
-    return Sample(
-        name,
-        image,
-        record.room,
-        record.tags,
-        record.frame,
-        record.scale,
-        title=record.name,
-        notes=notes,
-    )
+    label_alone = replace(record, model=None, confidence=None, edited=False, checked=False)
+    return Sample(name, replace(label_alone, photo=PhotoReference(image), warnings=notes))
 
 
 def _find_photo(reference: PhotoReference, beside: Path | None) -> Path | None:

@@ -17,9 +17,10 @@ from panoplan.datasets.folders import (
 )
 from panoplan.datasets.sample import LABEL_LIMIT_BYTES, Entry, Sample, Selection, Skipped, attempt
 from panoplan.errors import DatasetError
-from panoplan.files import read_json, read_text
 from panoplan.geometry.polygon import as_clockwise
 from panoplan.geometry.room import MAX_CORNERS, Room
+from panoplan.layout.layout import Layout, PhotoReference
+from panoplan.system.files import read_json, read_text
 
 POINTS_KEY = "layoutPoints"
 LABEL_FOLDERS = ("label_data", "label")
@@ -106,4 +107,4 @@ def _listed(root: Path, splits: tuple[str, ...]) -> list[str]:
 
 def _read_sample(name: str, label: Path, image: Path | None) -> Sample:
     room = room_from_matterport(read_json(label, LABEL_LIMIT_BYTES, DatasetError))
-    return Sample(name, image, room, frame=whole_frame(image))
+    return Sample(name, Layout(room, frame=whole_frame(image), photo=PhotoReference(image)))

@@ -21,6 +21,6 @@ def level_pixels(sample: Sample, width: int = 1024) -> Array:
     pixels = load_sample_photo(sample, width).pixels
     if pixels.shape[1] != width:
         pixels = cv2.resize(pixels, (width, width // 2), interpolation=cv2.INTER_CUBIC)
-    if np.allclose(sample.frame.levelling, np.eye(3)):
+    if np.allclose(sample.layout.frame.levelling, np.eye(3)):
         return pixels
-    return rotate_panorama(pixels, sample.frame.levelling)
+    return rotate_panorama(pixels, sample.layout.frame.levelling)

@@ -17,7 +17,7 @@ from panoplan.datasets.sample import (
     Skipped,
 )
 from panoplan.errors import DatasetError, SettingsError
-from panoplan.files import read_text
+from panoplan.system.files import read_text
 
 
 @dataclass(frozen=True)

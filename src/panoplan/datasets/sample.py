@@ -1,15 +1,15 @@
 """What every reader yields: labelled rooms, and the labels that it had to leave out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from panoplan.errors import LayoutWarning, PanoplanError
-from panoplan.formats.record import Scale
-from panoplan.geometry.frame import Array, PhotoFrame
+from panoplan.errors import PanoplanError
+from panoplan.geometry.frame import Array
 from panoplan.geometry.room import Room
+from panoplan.layout.layout import Layout, Scale
 
 LABEL_LIMIT_BYTES = 1 << 20
 """For a label of one room. A label of 2,048 corners takes a quarter of this."""
@@ -20,28 +20,33 @@ NOT_A_ROOM = "not_a_room"
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """One panorama's label. The room is in the level frame that `frame` gives the photo."""
+    """One panorama's label."""
 
     name: str
     """Unique in its dataset. It has no extension, and `/` where the dataset has subfolders."""
-    image: Path | None
-    """None when the photo is absent."""
-    room: Room
-    tags: tuple[str, ...] = ()
-    frame: PhotoFrame = field(default_factory=PhotoFrame.whole)
-    scale: Scale = field(default_factory=Scale)
+    layout: Layout
+    """Its warnings are the parts of the label that a `Room` can't hold, and reasons to doubt it."""
     openings_labelled: bool = False
     """Whether a room without openings really has none."""
     corner_pixels: Array | None = None
     """(N, 2, 2) ceiling and floor (x, y) at 1024×512, where the label gives pixels, not a plan."""
-    title: str | None = None
-    """What the dataset calls the room, such as `kitchen`."""
-    notes: tuple[LayoutWarning, ...] = ()
-    """Parts of the label that a `Room` can't hold, and reasons to doubt it."""
+
+    @property
+    def room(self) -> Room:
+        return self.layout.room
+
+    @property
+    def image(self) -> Path | None:
+        """None when the photo is absent."""
+        return self.layout.photo.path
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.layout.tags
 
     @property
     def has_true_scale(self) -> bool:
-        return self.scale.source == "measured"
+        return self.layout.scale.source == "measured"
 
 
 TRUE_SCALE = Scale("measured", "dataset")
@@ -92,7 +97,9 @@ class Dataset:
     def notes(self) -> list[Skipped]:
         """The kept labels' notes, each with its label's name."""
         return [
-            dropped(it.name, note.code, note.message) for it in self.samples for note in it.notes
+            dropped(it.name, note.code, note.message)
+            for it in self.samples
+            for note in it.layout.warnings
         ]
 
 

@@ -21,7 +21,8 @@ from panoplan.datasets.sample import (
     dropped,
 )
 from panoplan.errors import DatasetError
-from panoplan.files import read_text
+from panoplan.layout.layout import Layout, PhotoReference
+from panoplan.system.files import read_text
 
 RENDERINGS = "2D_rendering"
 FURNISHINGS = ("full", "simple", "empty")
@@ -81,4 +82,5 @@ def _read_sample(name: str, folder: Path, selection: Selection) -> Sample:
         raise DatasetError("bad_label", message)
     room = room_from_corners(corners, camera[0, 2] / 1000)
     tags = ("empty",) if selection.layout == "empty" else ()
-    return Sample(name, image, room, tags, frame, TRUE_SCALE, corner_pixels=corners)
+    layout = Layout(room, TRUE_SCALE, frame, PhotoReference(image), tags=tags)
+    return Sample(name, layout, corner_pixels=corners)

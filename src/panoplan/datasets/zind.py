@@ -22,9 +22,9 @@ from panoplan.datasets.sample import (
 )
 from panoplan.datasets.zind_record import ZindLayout, ZindRecord, zind_room
 from panoplan.errors import DatasetError
-from panoplan.files import read_json
-from panoplan.formats.record import Scale
 from panoplan.geometry.frame import ASSUMED_CAMERA_HEIGHT
+from panoplan.layout.layout import Layout, PhotoReference, Scale
+from panoplan.system.files import read_json
 
 HOME_FILE = "zind_data.json"
 LAYOUTS = ("raw", "visible", "complete")
@@ -145,17 +145,16 @@ def _read_sample(name: str, panorama: _Panorama, selection: Selection) -> Entry:
         clearance = room.shape.exterior.distance(shapely.Point(0, 0)) / room.camera_height
         if not room.contains_camera or clearance * ASSUMED_CAMERA_HEIGHT <= _CLEARANCE:
             return dropped(name, "camera_outside", "the camera is not 1 cm inside the room")
-    return Sample(
-        name,
-        image,
+    layout = Layout(
         room,
-        record.tags,
-        whole_frame(image),
         scale,
-        openings_labelled=True,
-        title=record.label,
-        notes=notes,
+        whole_frame(image),
+        PhotoReference(image),
+        warnings=notes,
+        name=record.label,
+        tags=record.tags,
     )
+    return Sample(name, layout, openings_labelled=True)
 
 
 def _photo(home: Path, typed: str) -> Path | None:

@@ -7,16 +7,16 @@ import numpy as np
 
 from panoplan.datasets.sample import Sample
 from panoplan.evaluation.report import ModelFacts
-from panoplan.formats.record import LayoutRecord
 from panoplan.geometry.frame import Array
+from panoplan.layout.layout import Layout
 
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    record: LayoutRecord
+    record: Layout
     levelling: Array = field(default_factory=lambda: np.eye(3))
     """Takes a direction in the sample's photo to the frame of the rooms."""
-    other_fits: dict[str, LayoutRecord | None] = field(default_factory=dict)
+    other_fits: dict[str, Layout | None] = field(default_factory=dict)
     """None where that fitter found no room."""
 
 

@@ -13,7 +13,7 @@ from panoplan.evaluation.intervals import Difference, paired_difference
 from panoplan.evaluation.report import AVERAGE, METRICS, ModelFacts, Report, RoomRow, Scores
 from panoplan.evaluation.summary import DIVISIONS, TAGS, members
 from panoplan.evaluation.tables import UNDEFINED, Table, metric_text, number
-from panoplan.formats.table import inert
+from panoplan.exports.table import inert
 from panoplan.geometry.frame import Array
 
 ALL = "all"

@@ -7,11 +7,11 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from panoplan.datasets.pixels import level_pixels
+from panoplan.drawing.plan import camera_symbol
+from panoplan.drawing.primitives import Shape
 from panoplan.errors import PanoplanError
 from panoplan.evaluation.run import Example
-from panoplan.formats.overlay import draw_outlines
-from panoplan.formats.plan import camera_symbol
-from panoplan.formats.primitives import Shape
+from panoplan.exports.overlay import draw_outlines
 from panoplan.geometry.frame import (
     Array,
     PhotoFrame,

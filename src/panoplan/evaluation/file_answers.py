@@ -22,11 +22,11 @@ from panoplan.datasets.sample import Sample
 from panoplan.errors import DatasetError
 from panoplan.evaluation.answers import Answer
 from panoplan.evaluation.report import ModelFacts
-from panoplan.files import read_json
-from panoplan.formats.layout_file import MAX_LAYOUT_BYTES, from_document
-from panoplan.formats.record import LayoutRecord
 from panoplan.geometry.frame import PhotoFrame
 from panoplan.geometry.room import MAX_CORNERS, Room
+from panoplan.layout.layout import Layout
+from panoplan.layout.layout_file import MAX_LAYOUT_BYTES, from_document
+from panoplan.system.files import read_json
 
 _HORIZONNET_CEILING = 50.0
 _ENDINGS = ("_pred", "_label")
@@ -50,7 +50,7 @@ def _room_from_uv(document: object) -> Room:
     return room  # AtlantaNet's planes are in other units, and its corners give the same height.
 
 
-def read_prediction(path: Path, frame: PhotoFrame) -> LayoutRecord:
+def read_prediction(path: Path, frame: PhotoFrame) -> Layout:
     """Any known output file, recognised from its content.
 
     `frame` is the label's. Other programs record no levelling, so they are taken to share it.
@@ -58,12 +58,12 @@ def read_prediction(path: Path, frame: PhotoFrame) -> LayoutRecord:
     with np.errstate(all="ignore"):
         if path.suffix.lower() == ".txt":
             corners = without_repeats(read_corners(path, frame))
-            return LayoutRecord(room_from_corners(corners), frame=frame)
+            return Layout(room_from_corners(corners), frame=frame)
         document = read_json(path, MAX_LAYOUT_BYTES, DatasetError)
         if isinstance(document, dict) and "uv" in document:
-            return LayoutRecord(_room_from_uv(document), frame=frame)
+            return Layout(_room_from_uv(document), frame=frame)
         if isinstance(document, dict) and POINTS_KEY in document:
-            return LayoutRecord(room_from_matterport(document, drop_repeats=True), frame=frame)
+            return Layout(room_from_matterport(document, drop_repeats=True), frame=frame)
         return from_document(document, path.parent)
 
 
@@ -103,7 +103,7 @@ class FileAnswers:
         path = self._find(sample)
         if path is None:
             raise DatasetError("no_prediction", "no file is named after this room alone")
-        record = read_prediction(path, sample.frame)
+        record = read_prediction(path, sample.layout.frame)
         return Answer(record, record.frame.levelling)
 
 

@@ -57,7 +57,7 @@ class Placed:
 
 def place(room: Room, levelling: Array, sample: Sample) -> Placed:
     """`levelling` takes a direction in the sample's photo to the frame of `room`."""
-    to_label = sample.frame.levelling @ levelling.T
+    to_label = sample.layout.frame.levelling @ levelling.T
     (xx, xy), (yx, yy) = to_label[:2, :2]
     yaw = float(np.arctan2(xy - yx, xx + yy))  # The turn that is nearest to that rotation.
     frame = replace(PhotoFrame.whole(), levelling=yaw_rotation(yaw) @ to_label.T)
@@ -68,4 +68,4 @@ def random_pose(sample: Sample, tilt_degrees: float, seed: int) -> Array:
     """A rotation of the sample's photo: levelled, turned by any yaw, then pitched and rolled."""
     rng = np.random.default_rng(lot(sample.name, seed))
     yaw, (pitch, roll) = rng.uniform(-np.pi, np.pi), rng.uniform(-tilt_degrees, tilt_degrees, 2)
-    return pose_rotation(pitch, roll).T @ yaw_rotation(yaw) @ sample.frame.levelling
+    return pose_rotation(pitch, roll).T @ yaw_rotation(yaw) @ sample.layout.frame.levelling

@@ -10,7 +10,7 @@ from panoplan.evaluation.answers import Answerer
 from panoplan.evaluation.file_answers import FileAnswers
 from panoplan.evaluation.protocols import Protocol, protocol_named
 from panoplan.evaluation.run import Evaluation, RunSettings, evaluate_dataset
-from panoplan.inference.cpus import available_cpus
+from panoplan.system.cpus import available_cpus
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from panoplan.errors import FitError, SettingsError
 from panoplan.evaluation.answers import Answer
 from panoplan.evaluation.frames import MAX_TILT_DEGREES, random_pose
 from panoplan.evaluation.report import RAW, ModelFacts
-from panoplan.formats.record import LayoutRecord
 from panoplan.inference.predictor import Analysis, Predictor
+from panoplan.layout.layout import Layout
 from panoplan.panorama.resample import rotate_panorama
 from panoplan.walls.fitters import resolve_fitter
 
@@ -65,14 +65,14 @@ class ModelAnswers:
         others = {name: self._fit(analysis, name) for name in self.other_fitters}
         return Answer(record, analysis.frame.levelling @ pose, others)
 
-    def _fit(self, analysis: Analysis, name: str) -> LayoutRecord | None:
+    def _fit(self, analysis: Analysis, name: str) -> Layout | None:
         """The walls alone. The predictor's fallback applies here too, as to the main fitter."""
         with suppress(FitError):
-            return LayoutRecord(self._predictor.fit(analysis, self._fitters[name]))
+            return Layout(self._predictor.fit(analysis, self._fitters[name]))
         with suppress(FitError):
             return self._record(analysis, name)
         return None
 
-    def _record(self, analysis: Analysis, name: str) -> LayoutRecord:
+    def _record(self, analysis: Analysis, name: str) -> Layout:
         layout = self._predictor.predict(analysis, fitter=self._fitters[name])
         return replace(layout, loaded_photo=None)

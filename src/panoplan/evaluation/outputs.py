@@ -10,7 +10,7 @@ from panoplan.evaluation.page import page_bytes
 from panoplan.evaluation.report import REPORT_LIMIT_BYTES
 from panoplan.evaluation.run import Evaluation
 from panoplan.evaluation.sheet import check_sheet_name, sheet_bytes
-from panoplan.files import read_text, write_atomic
+from panoplan.system.files import read_text, write_atomic
 
 
 @dataclass(frozen=True)

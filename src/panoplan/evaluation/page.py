@@ -12,7 +12,7 @@ from panoplan.evaluation import report_tables
 from panoplan.evaluation.figure import FIGURE_SIZE, draw_example, scores_line
 from panoplan.evaluation.report import AVERAGE, METRICS, Report
 from panoplan.evaluation.run import Evaluation, Example
-from panoplan.formats.images import jpeg_bytes
+from panoplan.exports.images import jpeg_bytes
 
 _SHOWN_ROOMS = 6
 _SHOWN_PROBLEMS = 200

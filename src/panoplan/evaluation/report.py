@@ -9,7 +9,7 @@ from pydantic import Field
 
 from panoplan.datasets.documents import Document, parse
 from panoplan.errors import DatasetError
-from panoplan.files import read_json, write_atomic
+from panoplan.system.files import read_json, write_atomic
 
 REPORT_LIMIT_BYTES = 256 << 20
 RAW = "raw"

@@ -10,7 +10,7 @@ from panoplan.evaluation.answers import Answerer
 from panoplan.evaluation.frames import Placed
 from panoplan.evaluation.report import RAW, DatasetFacts, Problem, Report, RoomRow
 from panoplan.evaluation.scoring import RoomScorer
-from panoplan.inference.in_order import map_in_order
+from panoplan.system.in_order import map_in_order
 
 KEPT_EXAMPLES = 12
 """How many of the worst rooms, and of the best, are kept for drawing."""

@@ -17,7 +17,7 @@ from panoplan.evaluation.pixel_metrics import (
     wireframe_f,
 )
 from panoplan.evaluation.report import RAW, CameraHeights, Problem, RoomRow, Scores
-from panoplan.formats.record import LayoutRecord
+from panoplan.layout.layout import Layout
 
 _NEED_CAMERA_INSIDE = (
     "visible_iou_2d",
@@ -119,7 +119,7 @@ class RoomScorer:
         return row
 
 
-def _fallback(record: LayoutRecord | None) -> float | None:
+def _fallback(record: Layout | None) -> float | None:
     return (
         None if record is None else 100.0 * any(it.code == "fallback_fit" for it in record.warnings)
     )

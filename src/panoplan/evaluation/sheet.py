@@ -16,12 +16,12 @@ from panoplan.evaluation.figure import (
     scores_line,
 )
 from panoplan.evaluation.run import Evaluation
-from panoplan.formats.images import jpeg_bytes, png_bytes
-from panoplan.formats.quantities import printable
+from panoplan.exports.images import jpeg_bytes, png_bytes
+from panoplan.layout.quantities import printable
 
 _HEADING, _CAPTION, _GAP = 64, 58, 16
 _LONGEST_LINE = 110
-_FONT = str(resources.files("panoplan.formats") / "fonts" / "DejaVuSans.ttf")
+_FONT = str(resources.files("panoplan.drawing") / "fonts" / "DejaVuSans.ttf")
 """Pillow's own has no accents, Greek or Cyrillic for the rooms' names."""
 
 

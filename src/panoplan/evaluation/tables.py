@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from panoplan.evaluation.report import METRICS
-from panoplan.formats.quantities import printable
+from panoplan.layout.quantities import printable
 
 UNDEFINED = "–"
 

@@ -123,6 +123,17 @@ class PhotoFrame:
         """A level, uncropped panorama."""
         return cls(width, height, height)
 
+    @property
+    def is_cropped(self) -> bool:
+        return self.sphere_height - self.height > 0.5
+
+    @property
+    def latitude_range(self) -> tuple[float, float]:
+        """The latitudes of the photo's top and bottom edges, before levelling."""
+        edges = np.array([0, self.height]) + self.top - 0.5
+        top, bottom = y_to_latitude(edges, self.sphere_height).clip(-np.pi / 2, np.pi / 2)
+        return float(top), float(bottom)
+
     def to_pixels(self, points: ArrayLike) -> Array:
         """The photo's (x, y) for points or directions (..., 3) in the level frame."""
         longitude, latitude = direction_to_angles(np.asarray(points) @ self.levelling)

@@ -52,6 +52,11 @@ class Opening:
     def height(self) -> float:
         return self.top - self.bottom
 
+    @property
+    def box(self) -> shapely.Polygon:
+        """The hole, on its wall's plane."""
+        return shapely.box(self.start, self.bottom, self.end, self.top)
+
     def scaled(self, factor: float) -> "Opening":
         lengths = (self.start, self.end, self.bottom, self.top)
         return Opening(self.kind, self.wall, *(length * factor for length in lengths))

@@ -7,6 +7,9 @@ from typing import Literal, get_args
 
 from panoplan.errors import LengthError, SettingsError
 
+Length = str | float
+"""Metres, or text such as `250cm` or `8'2"`."""
+
 Units = Literal["metric", "imperial"]
 UNITS: tuple[Units, ...] = get_args(Units)
 LengthRole = Literal["camera_height", "room_height", "wall", "opening"]

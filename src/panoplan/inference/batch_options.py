@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from panoplan.errors import LengthError
-from panoplan.formats.exporters import DEFAULT_FORMATS, check_installed, parse_formats
+from panoplan.exports.exporters import DEFAULT_FORMATS, check_installed, parse_formats
 from panoplan.geometry.units import check_units, parse_length
 
 

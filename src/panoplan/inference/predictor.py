@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 
 from panoplan.errors import FitError, LayoutWarning
-from panoplan.formats.record import LayoutRecord, PhotoReference
-from panoplan.formats.rescaling import Length, rescale
 from panoplan.geometry.frame import PhotoFrame, yaw_rotation
 from panoplan.geometry.room import Room
+from panoplan.geometry.units import Length
 from panoplan.inference.confidence import assess
-from panoplan.inference.cpus import cores_to_use
-from panoplan.inference.layout import Layout
 from panoplan.inference.models import BUILT_IN, model_folder
 from panoplan.inference.network import Network
-from panoplan.inference.scale import estimate_camera_height
+from panoplan.layout.layout import Layout, PhotoReference
+from panoplan.layout.rescaling import rescale
+from panoplan.layout.scale_estimate import estimate_camera_height
 from panoplan.panorama.levelling import Levelling
 from panoplan.panorama.levelling import level as find_level
 from panoplan.panorama.loading import Photo, PhotoSource, load_photo
+from panoplan.system.cpus import cores_to_use
 from panoplan.walls.evidence import Evidence
 from panoplan.walls.fitters import Fitter, resolve_fitter
 from panoplan.walls.openings import with_openings
@@ -92,7 +92,7 @@ class Predictor:
             warnings.append(FALLBACK)
         room, confidence, doubts = assess(with_openings(room, seen.evidence), seen.evidence)
         height, scale = estimate_camera_height([room])
-        record = LayoutRecord(
+        layout = Layout(
             room=room.turned(seen.yaw).at_camera_height(height),
             scale=scale,
             frame=seen.frame,
@@ -102,8 +102,8 @@ class Predictor:
             warnings=(*warnings, *doubts),
         )
         if camera_height is not None or room_height is not None:
-            record = rescale(record, camera_height=camera_height, room_height=room_height)
-        return Layout.from_record(record, seen.photo)
+            layout = rescale(layout, camera_height=camera_height, room_height=room_height)
+        return replace(layout, loaded_photo=seen.photo)
 
     def _trace(self, analysis: Analysis) -> Room:
         try:

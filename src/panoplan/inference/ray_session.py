@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from panoplan.errors import SettingsError
-from panoplan.inference.cpus import available_cpus
+from panoplan.system.cpus import available_cpus
 
 _HOME = "USERPROFILE" if os.name == "nt" else "HOME"
 

@@ -12,11 +12,11 @@ from pathlib import Path
 import cv2
 
 from panoplan.errors import DatasetError, SettingsError
-from panoplan.files import StrPath, read_json, write_atomic
-from panoplan.formats.layout_file import write_layout
-from panoplan.formats.record import LayoutRecord, PhotoReference, Scale
 from panoplan.geometry.frame import PhotoFrame
+from panoplan.layout.layout import Layout, PhotoReference, Scale
+from panoplan.layout.layout_file import write_layout
 from panoplan.synthetic.generate import RENDERER_VERSION, SynthSettings, render_room
+from panoplan.system.files import StrPath, read_json, write_atomic
 
 MAX_COUNT = 1_000_000
 MANIFEST = ".synth.json"
@@ -117,7 +117,7 @@ def _write_room(folder: Path, seed: int, settings: SynthSettings, index: int) ->
     data = cv2.imencode(".jpg", bgr, (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY))[1].tobytes()
     write_atomic(photo, data)
     if not (label := photo.with_suffix(".json")).exists():
-        record = LayoutRecord(
+        record = Layout(
             rendered.room,
             Scale("measured", "dataset"),
             PhotoFrame.whole(settings.width, settings.width // 2),

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from panoplan.errors import ModelError
-from panoplan.files import write_atomic
+from panoplan.system.files import write_atomic
 from panoplan.training.run_folder import FORMAT_VERSION, check_format_version
 
 _HEADER_KEY = "panoplan"

@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from torch.utils.tensorboard import SummaryWriter
 
 from panoplan.errors import DatasetError, SettingsError
-from panoplan.inference.cpus import available_cpus
+from panoplan.system.cpus import available_cpus
 from panoplan.training.batches import (
     Stream,
     TrainingBatches,

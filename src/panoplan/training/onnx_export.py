@@ -13,8 +13,8 @@ import torch
 from torch import Tensor, nn
 
 from panoplan.errors import ExportError
-from panoplan.files import write_atomic
 from panoplan.inference.model_spec import METADATA_KEY, ModelSpec
+from panoplan.system.files import write_atomic
 
 _OPSET = 17
 _SMALL_WEIGHT = 1000

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from panoplan.errors import SettingsError
-from panoplan.plugins import is_plugin
+from panoplan.system.plugins import is_plugin
 from panoplan.training.run_folder import RunFolder
 from panoplan.training.settings import build_settings, merge_layers
 

@@ -11,7 +11,7 @@ from pydantic import Field
 from panoplan.datasets.reading import open_dataset
 from panoplan.datasets.sample import Dataset, Sample
 from panoplan.errors import DatasetError
-from panoplan.inference.cpus import available_cpus
+from panoplan.system.cpus import available_cpus
 from panoplan.training.recipe import Reporter
 from panoplan.training.settings import LoopSettings
 

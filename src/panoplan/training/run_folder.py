@@ -10,8 +10,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from panoplan.errors import ModelError, SettingsError
-from panoplan.files import TEMPORARY_PATTERN, read_json, write_atomic
 from panoplan.inference.model_spec import MODEL_FILE
+from panoplan.system.files import TEMPORARY_PATTERN, read_json, write_atomic
 from panoplan.training.settings import LoopSettings
 
 FORMAT_VERSION = 1

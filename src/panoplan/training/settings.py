@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from panoplan.errors import SettingsError
-from panoplan.files import read_text
+from panoplan.system.files import read_text
 
 _MAX_FILE_BYTES = 1 << 20
 _LENGTH_KEYS = frozenset({"steps", "epochs"})

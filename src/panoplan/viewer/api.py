@@ -6,18 +6,18 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
+from panoplan.editing.edits import AnyEdit
+from panoplan.editing.pointer import Message, Pointer
 from panoplan.errors import LengthError, PanoplanError, PhotoError
-from panoplan.formats.exporters import FORMATS, export_bytes, parse_formats
-from panoplan.formats.options import ExportOptions
-from panoplan.formats.quantities import length_text
-from panoplan.formats.web.scene import rounded
+from panoplan.exports.exporters import FORMATS, export_bytes, parse_formats
+from panoplan.exports.options import ExportOptions
+from panoplan.exports.web.scene import rounded
 from panoplan.geometry.room import MAX_CORNERS
+from panoplan.layout.quantities import length_text
 from panoplan.viewer.describing import editor_scene, refusal, summary
 from panoplan.viewer.document import Document
 from panoplan.viewer.dropping import MAX_UPLOAD_BYTES
-from panoplan.viewer.edits import AnyEdit
 from panoplan.viewer.photos import photo_jpeg
-from panoplan.viewer.pointer import Message, Pointer
 from panoplan.viewer.workspace import Workspace
 
 Json = dict[str, Any]

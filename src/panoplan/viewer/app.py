@@ -16,7 +16,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from panoplan.errors import PanoplanError
-from panoplan.formats import web
+from panoplan.exports import web
 from panoplan.geometry.units import Units
 from panoplan.viewer import api
 from panoplan.viewer.describing import refusal

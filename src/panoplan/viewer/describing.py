@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
+from panoplan.editing.length_edits import height_sets_scale, wall_sets_scale
+from panoplan.editing.tripod import has_own_measurement
 from panoplan.errors import PanoplanError
-from panoplan.formats.outlines import opening_corners
-from panoplan.formats.quantities import length_text, wall_status
-from panoplan.formats.record import LayoutRecord
-from panoplan.formats.sight import first_walls, in_sight
-from panoplan.formats.web.scene import room_scene, rounded
+from panoplan.exports.outlines import opening_corners
+from panoplan.exports.web.scene import room_scene, rounded
 from panoplan.geometry.frame import Array, plan_longitude, plan_points
 from panoplan.geometry.room import Room
+from panoplan.geometry.sight import first_walls, in_sight
+from panoplan.layout.layout import Layout
+from panoplan.layout.quantities import length_text, wall_status
 from panoplan.viewer.document import Document
-from panoplan.viewer.length_edits import height_sets_scale, wall_sets_scale
-from panoplan.viewer.tripod import has_own_measurement
 
 _TEXTS_ACROSS = 22
 _NARROWEST_LABELLED = np.radians(22)
@@ -46,7 +46,7 @@ def summary(document: Document) -> dict[str, Any]:
     return row
 
 
-def editor_scene(record: LayoutRecord, units: str, turn: float | None = None) -> dict[str, Any]:
+def editor_scene(record: Layout, units: str, turn: float | None = None) -> dict[str, Any]:
     """The shared scene, and whatever can be grabbed or typed over."""
     room = record.room
 

@@ -8,8 +8,8 @@ from collections import deque
 from collections.abc import Callable
 
 from panoplan.errors import ExportError, LayoutError, PanoplanError
-from panoplan.formats.layout_file import read_layout, write_layout
-from panoplan.formats.record import LayoutRecord
+from panoplan.layout.layout import Layout
+from panoplan.layout.layout_file import read_layout, write_layout
 from panoplan.viewer.finding import Place
 
 UNDO_STEPS = 200
@@ -26,11 +26,11 @@ class Document:
         self.place = place
         self.id = hashlib.sha256(os.fsencode(place.layout)).hexdigest()[:16]
         self.lock = threading.RLock()
-        self.record: LayoutRecord | None = None
+        self.record: Layout | None = None
         self.error: PanoplanError | None = None
         self.revision = ""
-        self.undone: list[LayoutRecord] = []
-        self.past: deque[LayoutRecord] = deque(maxlen=UNDO_STEPS)
+        self.undone: list[Layout] = []
+        self.past: deque[Layout] = deque(maxlen=UNDO_STEPS)
         self._file_state: tuple[int, int, int] | None = None
         self._on_change = on_change
 
@@ -55,13 +55,13 @@ class Document:
         except LayoutError as error:
             self.show(None, error)
 
-    def show(self, record: LayoutRecord | None, error: PanoplanError | None = None) -> None:
+    def show(self, record: Layout | None, error: PanoplanError | None = None) -> None:
         """Makes a record current without saving it: a prediction is nobody's label yet."""
         self.record, self.error = record, error
         self.revision = secrets.token_hex(8)
         self._on_change(self)
 
-    def require(self, revision: str | None = None) -> LayoutRecord:
+    def require(self, revision: str | None = None) -> Layout:
         """The current record, which must be at `revision` if one is given."""
         self.sync()
         if revision not in (None, self.revision):
@@ -70,7 +70,7 @@ class Document:
             raise self.error or _stale()
         return self.record
 
-    def commit(self, record: LayoutRecord) -> None:
+    def commit(self, record: Layout) -> None:
         before = self._save(record)
         self.past.append(before)
         self.undone.clear()
@@ -85,7 +85,7 @@ class Document:
             self.past.append(self._save(self.undone[-1]))
             self.undone.pop()
 
-    def _save(self, record: LayoutRecord) -> LayoutRecord:
+    def _save(self, record: Layout) -> Layout:
         """Returns the record that this one replaces. If the write fails, nothing changes."""
         before = self.require(self.revision)
         try:

@@ -5,8 +5,8 @@ import re
 from pathlib import Path, PureWindowsPath
 
 from panoplan.errors import PhotoError
-from panoplan.files import write_atomic
 from panoplan.panorama.suffixes import PHOTO_SUFFIXES
+from panoplan.system.files import write_atomic
 
 MAX_UPLOAD_BYTES = 200_000_000
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from panoplan.errors import LayoutError, PanoplanError, PhotoError
-from panoplan.formats.layout_file import read_layout
-from panoplan.inference.discovery import find_photos
+from panoplan.inference.batch.discovery import find_photos
+from panoplan.layout.layout_file import read_layout
 
 DEFAULT_DROP_FOLDER = "panoplan-rooms"
 

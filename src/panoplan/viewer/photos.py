@@ -8,9 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from panoplan.errors import PhotoError
-from panoplan.formats.images import jpeg_bytes
-from panoplan.formats.photo_pixels import is_cropped, latitude_range
-from panoplan.formats.record import LayoutRecord
+from panoplan.exports.images import jpeg_bytes
+from panoplan.layout.layout import Layout
 from panoplan.panorama.loading import load_photo
 from panoplan.viewer.finding import Place
 
@@ -32,7 +31,7 @@ def _digest(path: Path, *file_state: int) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def photo_of(record: LayoutRecord, place: Place, folders: Sequence[Path]) -> Path:
+def photo_of(record: Layout, place: Place, folders: Sequence[Path]) -> Path:
     """The file that the layout was made from, never another.
 
     A layout may come from someone else, so a path that it names is followed out of the opened
@@ -59,8 +58,8 @@ def photo_of(record: LayoutRecord, place: Place, folders: Sequence[Path]) -> Pat
     raise PhotoError("photo_changed", message)
 
 
-def photo_jpeg(path: Path, record: LayoutRecord, width: int) -> bytes:
+def photo_jpeg(path: Path, record: Layout, width: int) -> bytes:
     """The whole sphere, not levelled. The file itself, with its tags, is never sent."""
-    edges = ",".join(f"{edge:.4f}" for edge in np.degrees(latitude_range(record.frame)))
-    coverage = edges if is_cropped(record.frame) else None
+    edges = ",".join(f"{edge:.4f}" for edge in np.degrees(record.frame.latitude_range))
+    coverage = edges if record.frame.is_cropped else None
     return jpeg_bytes(load_photo(path, width=width, coverage=coverage, check=False).pixels)

@@ -10,16 +10,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from panoplan.editing.tripod import PendingRooms, has_own_measurement, on_tripod
 from panoplan.errors import LayoutError, PanoplanError, PhotoError
-from panoplan.formats.record import LayoutRecord
-from panoplan.inference.scale import pool_scale
+from panoplan.layout.layout import Layout
+from panoplan.layout.scale_estimate import pool_scale
 from panoplan.panorama.loading import load_photo
 from panoplan.viewer.background import Background, Urgency
 from panoplan.viewer.document import Document
 from panoplan.viewer.dropping import keep_photo, safe_name
 from panoplan.viewer.finding import Opened, Place
 from panoplan.viewer.photos import photo_digest, photo_of
-from panoplan.viewer.tripod import PendingRooms, has_own_measurement, on_tripod
 
 if TYPE_CHECKING:
     from panoplan.inference.predictor import Predictor
@@ -208,11 +208,11 @@ class Workspace:
                 document.commit(replace(record, photo=replace(record.photo, path=path)))
         return document
 
-    def _predict(self, source: Path | bytes) -> LayoutRecord:
+    def _predict(self, source: Path | bytes) -> Layout:
         photo = load_photo(source, coverage=self._coverage)
         layout = self.model.result().predict(photo)
         # A Layout holds on to its decoded photo, which a thousand rooms must not do.
-        return LayoutRecord(**{it.name: getattr(layout, it.name) for it in fields(LayoutRecord)})
+        return Layout(**{it.name: getattr(layout, it.name) for it in fields(Layout)})
 
 
 def _is_of(document: Document, digest: str | None) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 
 from panoplan.geometry.room import Room
-from panoplan.plugins import choose_part
+from panoplan.system.plugins import choose_part
 from panoplan.walls.evidence import Evidence
 
 Fitter = Callable[[Evidence], Room]

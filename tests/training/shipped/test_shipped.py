@@ -5,10 +5,10 @@ import torch
 from panoplan import Predictor
 from panoplan.benchmark.inputs import sample_pixels
 from panoplan.evaluation.metrics import iou_3d
-from panoplan.formats.layout_file import read_layout
 from panoplan.inference.backbone import STAGES, Backbone
 from panoplan.inference.models import WEIGHTS
 from panoplan.inference.network import merge_passes, read_outputs
+from panoplan.layout.layout_file import read_layout
 from panoplan.synthetic.generate import SynthSettings
 from panoplan.synthetic.writing import write_rooms
 from panoplan.training.loop import train

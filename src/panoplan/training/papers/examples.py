@@ -13,7 +13,7 @@ from panoplan.datasets.sample import Sample
 from panoplan.errors import PhotoError
 from panoplan.geometry.frame import Array, distance_at
 from panoplan.geometry.room import Room
-from panoplan.plugins import choose_part
+from panoplan.system.plugins import choose_part
 from panoplan.training.papers.augmentations import AUGMENTATIONS, roll_by
 from panoplan.training.recipe import Batch, Examples, Reporter
 from panoplan.walls.targets import room_evidence

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from panoplan.errors import SettingsError
-from panoplan.plugins import choose_part
+from panoplan.system.plugins import choose_part
 from panoplan.training.papers.resnet import ResNet, WrapConv, wrap_columns
 from panoplan.training.papers.settings import PaperSettings
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from panoplan.plugins import choose_part
+from panoplan.system.plugins import choose_part
 from panoplan.training.appearance import AppearanceVariation
 from panoplan.training.papers.heads import HEADS, Outputs
 from panoplan.training.papers.sequences import SEQUENCES

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from panoplan.errors import SettingsError
-from panoplan.plugins import choose_part
+from panoplan.system.plugins import choose_part
 from panoplan.training.column_mix import ColumnMix
 from panoplan.training.papers.heads import Outputs
 from panoplan.training.papers.losses import LOSSES, wall_normals

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from panoplan.errors import FitError
 from panoplan.evaluation.metrics import iou_3d
 from panoplan.inference.model_spec import MODEL_FILE, ModelSpec
-from panoplan.plugins import choose_part
+from panoplan.system.plugins import choose_part
 from panoplan.training.checkpoints import load_weights
 from panoplan.training.onnx_export import export_onnx
 from panoplan.training.papers.augmentations import AUGMENTATIONS

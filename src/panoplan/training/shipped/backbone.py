@@ -12,10 +12,10 @@ from huggingface_hub import hf_hub_download
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
-from panoplan.files import write_atomic
 from panoplan.geometry.frame import Array
 from panoplan.inference.backbone import PATCH, STAGES, WIDTH
 from panoplan.inference.models import WEIGHTS
+from panoplan.system.files import write_atomic
 
 CHECKPOINT = "facebook/dinov2-small"
 HEADS = 6

@@ -13,11 +13,11 @@ import torch
 
 from panoplan.datasets.pixels import load_sample_photo
 from panoplan.datasets.sample import Sample
-from panoplan.files import write_atomic
 from panoplan.geometry.frame import Array, yaw_rotation
 from panoplan.geometry.room import Room
 from panoplan.inference.backbone import PATCH, Backbone
 from panoplan.panorama.view import sample_view
+from panoplan.system.files import write_atomic
 from panoplan.training.shipped.head import Reducer
 
 CHUNK = 100
@@ -51,7 +51,7 @@ class View:
         return turned.mirrored() if self.mirrored else turned
 
     def image(self, rows: int, columns: int) -> Array:
-        rotation = yaw_rotation(self.yaw) @ self.sample.frame.levelling
+        rotation = yaw_rotation(self.yaw) @ self.sample.layout.frame.levelling
         pixels = load_sample_photo(self.sample).pixels
         image = sample_view(pixels, rotation, columns * PATCH, rows * PATCH)
         return np.ascontiguousarray(image[:, ::-1]) if self.mirrored else image
@@ -91,7 +91,9 @@ class FeatureMaker:
         for view in views:
             assert view.sample.image
             digest.update(repr((view.yaw, view.mirrored)).encode())
-            digest.update(view.sample.frame.levelling.tobytes() + view.sample.image.read_bytes())
+            digest.update(
+                view.sample.layout.frame.levelling.tobytes() + view.sample.image.read_bytes()
+            )
         return f"{digest.hexdigest()[:20]}.npy"
 
     def cache(

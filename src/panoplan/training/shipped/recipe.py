@@ -12,10 +12,10 @@ from torch import Tensor, nn
 
 from panoplan.geometry.frame import Array
 from panoplan.inference.backbone import PATCH, WIDTH
-from panoplan.inference.cpus import available_cpus
 from panoplan.inference.model_spec import MODEL_FILE, ModelSpec
 from panoplan.inference.models import BUILT_IN, model_folder
 from panoplan.panorama.view import view_latitudes
+from panoplan.system.cpus import available_cpus
 from panoplan.training.checkpoints import load_weights, save_weights
 from panoplan.training.onnx_export import export_onnx
 from panoplan.training.recipe import Batch, ParameterGroup, Recipe, Reporter, TrainingData

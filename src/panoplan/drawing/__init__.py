@@ -1,0 +1,1 @@
+"""The plan's primitives, dimensions and sheets."""

@@ -1,0 +1,1 @@
+"""Every edit of a room or a home. None needs the server."""

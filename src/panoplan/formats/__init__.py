@@ -1,1 +1,0 @@
-"""The layout file and every export."""

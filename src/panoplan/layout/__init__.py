@@ -1,0 +1,1 @@
+"""Rooms and homes as users hold them, their scale and quantities, and their files."""

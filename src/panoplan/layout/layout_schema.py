@@ -1,0 +1,164 @@
+"""What a layout file may hold. Running this module writes `layout.schema.json` from it."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, Strict, ValidationError, model_validator
+
+from panoplan.errors import LayoutError
+from panoplan.geometry.room import MAX_CORNERS, OpeningKind
+from panoplan.layout.layout import (
+    MAX_MESSAGE_LENGTH,
+    MAX_NAME_LENGTH,
+    MAX_OPENINGS,
+    ScaleBasis,
+    ScaleSource,
+)
+
+SCHEMA_PATH = Path(__file__).with_name("layout.schema.json")
+
+MAX_PHOTO_SIDE = 65_536
+MAX_PHOTO_PIXELS = 2**28
+
+# Strict, so that `true` is never read as one metre.
+Number = Annotated[float, Strict()]
+Pair = tuple[Number, Number]
+Triple = tuple[Number, Number, Number]
+Code = Annotated[str, Field(max_length=100)]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class CornerPixels(_Entry):
+    """Where a corner lies in the photo, as [x, y]. Whole numbers are pixel centres."""
+
+    ceiling: Pair
+    floor: Pair
+
+
+class WallEntry(_Entry):
+    """Wall i runs from corner i to the next."""
+
+    length: Number | None = None
+    """Derived."""
+    square: bool | None = None
+    """Derived: within 1° of parallel or perpendicular to the room's main direction."""
+    seen: bool | None = None
+    """Derived: false for a wall that is wholly hidden from the camera, and so was inferred."""
+    open: bool = False
+    """An edge of the floor with no wall on it."""
+    doubtful: bool = False
+    """The model is unsure where this wall is."""
+    measured: bool = False
+    """A person typed its length."""
+
+
+class OpeningEntry(_Entry):
+    """A door, window or passage. Its bottom and top are heights above the floor."""
+
+    kind: OpeningKind
+    wall: int = Field(ge=0)
+    """The wall's index, counted from 0."""
+    span: Pair
+    """Where it starts and ends, measured along the wall from the wall's first corner."""
+    bottom: Number
+    top: Number
+
+
+class WarningEntry(_Entry):
+    """Something that a person should know before trusting the layout."""
+
+    code: Code
+    message: str = Field(max_length=MAX_MESSAGE_LENGTH)
+
+
+class PhotoEntry(_Entry):
+    """The photo that the layout belongs to."""
+
+    path: Any = Field(None, json_schema_extra={"type": ["string", "null"]})
+    """Relative to the layout file, with forward slashes."""
+    sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
+    width: int = Field(1024, gt=0, le=MAX_PHOTO_SIDE)
+    height: int = Field(512, gt=0, le=MAX_PHOTO_SIDE)
+    sphere_height: Number | None = Field(None, ge=1, le=MAX_PHOTO_SIDE)
+    """The rows that it would have with nothing cropped from top or bottom. Default: its height."""
+    top: Number = Field(0.0, ge=-MAX_PHOTO_SIDE, le=MAX_PHOTO_SIDE)
+    """The rows cropped from its top."""
+
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        if self.width * self.height > MAX_PHOTO_PIXELS:
+            raise ValueError(f"a photo has at most {MAX_PHOTO_PIXELS:,} pixels")
+        return self
+
+
+class LayoutDocument(_Entry):
+    """One room, in metres: camera at the origin, +Y at the photo's centre column, X to its right.
+
+    Keys described as derived are written for other programs, and computed afresh on reading.
+    """
+
+    model_config = ConfigDict(title="panoplan layout")
+
+    format_version: Literal[1]
+    name: str | None = Field(None, max_length=MAX_NAME_LENGTH)
+    floor_polygon: list[Pair] = Field(min_length=3, max_length=MAX_CORNERS + 1)
+    """A simple polygon. Written clockwise from above, with the first corner not repeated."""
+    camera_height: Number = Field(gt=0)
+    """Above the floor."""
+    room_height: Number = Field(gt=0)
+    """From floor to ceiling."""
+    scale_source: ScaleSource | None = None
+    """What fixed the scale. If absent, the lengths are taken as typed."""
+    scale_basis: ScaleBasis | None = None
+    """What was assumed, estimated from or measured."""
+    camera_height_interval: Pair | None = None
+    """For an estimated scale, the 90% interval. Every length shares its relative width."""
+    area: Number | None = None
+    """Derived."""
+    perimeter: Number | None = None
+    """Derived."""
+    volume: Number | None = None
+    """Derived."""
+    corner_pixels: list[CornerPixels] = Field([], max_length=MAX_CORNERS + 1)
+    """Derived: in the polygon's order, in the photo's own pixels."""
+    walls: list[WallEntry] = Field([], max_length=MAX_CORNERS + 1)
+    openings: list[OpeningEntry] = Field([], max_length=MAX_OPENINGS)
+    confidence: Number | None = Field(None, ge=0, le=1)
+    """The expected 3D IoU; null when not estimated."""
+    warnings: list[WarningEntry] = Field([], max_length=100)
+    photo: PhotoEntry | None = None
+    levelling: tuple[Triple, Triple, Triple] | None = None
+    """The rotation R, by rows, with level direction = R × direction in the photo."""
+    model: str | None = Field(None, max_length=300)
+    """The model's name and a digest of its weights."""
+    edited: bool = False
+    """A person changed it."""
+    checked: bool = False
+    """A person marked it as right."""
+    tags: list[Code] = Field([], max_length=100)
+    digest: Code | None = None
+    """Of the room and its name as written. A file that no longer matches it counts as edited."""
+
+
+def validate_document(document: dict[str, Any]) -> LayoutDocument:
+    try:
+        return LayoutDocument.model_validate(document)
+    except ValidationError as cause:
+        first = cause.errors(include_input=False)[0]
+        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"])
+        place = "".join(steps).lstrip(".")
+        problem = " is missing" if first["type"] == "missing" else f": {first['msg']}"
+        raise LayoutError("bad_layout", place + problem) from cause
+
+
+def json_schema() -> dict[str, Any]:
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, **LayoutDocument.model_json_schema()}
+
+
+if __name__ == "__main__":
+    SCHEMA_PATH.write_bytes(json.dumps(json_schema(), indent=2).encode() + b"\n")

@@ -1,0 +1,1 @@
+"""Files, cores and plug-ins: what needs the machine, and knows nothing of rooms."""
