@@ -54,7 +54,7 @@ def install_package() -> bool:
     if not shutil.which("pip", path=BIN):
         venv.create(VENV, with_pip=True)
     # Compiling all of torch and Ray takes longer than compiling what the tests import.
-    install = ["-m", "pip", "install", "--no-compile", "-e", ".[train,ifc,ray,dev]"]
+    install = ["-m", "pip", "install", "--no-compile", "-e", ".[train,ifc,ray,heic,dev]"]
     return run("pip install", [BIN / "python", *install])
 
 

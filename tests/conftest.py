@@ -9,8 +9,10 @@ from hypothesis import HealthCheck, settings
 from PIL import Image
 
 from panoplan.benchmark.inputs import sample_pixels
-from panoplan.geometry.room import Opening, Room
+from panoplan.geometry.fixtures import Fixture
+from panoplan.geometry.room import Leaf, Opening, Room
 from panoplan.inference.model_spec import METADATA_KEY, MODEL_FILE, ModelSpec
+from panoplan.layout.home import Home, HomePhoto, HomeRoom, LeftOut, Placement, Storey
 from panoplan.layout.layout import Layout, Scale
 from panoplan.walls.targets import room_evidence
 
@@ -87,3 +89,49 @@ def make_photo():
         return path
 
     return make_photo
+
+
+@pytest.fixture(scope="session")
+def small_home() -> Home:
+    """Two storeys and a loose closet. Door 1 joins the hall and the kitchen, through 12 cm."""
+    scale = Scale("measured", "camera_height")
+
+    def room(number, name, kind, left, bottom, right, top, *openings, fixtures=()):
+        corners = np.array([(left, bottom), (left, top), (right, top), (right, bottom)])
+        shape = Room(corners, 1.5, 2.6, openings, fixtures=fixtures)
+        return HomeRoom(shape, scale, name=name, type=kind, id=number, model="fast@00000000")
+
+    leaf = Leaf("single", "start", "in")
+    stairs = (Fixture("stairs", (0.5, 2.75), 1.0, 2.5, 0.0),)
+    hall_doors = (
+        Opening("door", 2, 2.6, 3.4, 0, 2.05, leaf.from_behind(), id=1),
+        Opening("door", 3, 0.5, 1.4, 0, 2.05, id=2),
+    )
+    kitchen_holes = (
+        Opening("door", 0, 0.6, 1.4, 0, 2.05, leaf, id=1),
+        Opening("window", 2, 1.0, 2.5, 0.9, 2.1, id=3),
+    )
+    ground = Storey(
+        "Ground floor",
+        (
+            room(1, "Hall", "hall", 0, 0, 2, 4, *hall_doors, fixtures=stairs),
+            room(2, "Kitchen", "kitchen", 2.12, 0, 5.12, 4, *kitchen_holes),
+            room(3, "Balcony", "balcony", 2.12, 4.3, 5.12, 5.3),
+        ),
+        (HomePhoto("hall", (1.3, 1.0), 30, 1.5, 1), HomePhoto("kitchen", (3.5, 2), 200, 1.5, 2)),
+    )
+    upstairs = Storey(
+        "First floor",
+        (room(4, "Bedroom", "bedroom", 0, 0, 5.12, 4),),
+        (HomePhoto("bedroom", (3, 2), 90, 1.4, 4),),
+        elevation=2.9,
+    )
+    closet = Storey(
+        "Not joined",
+        (room(5, "Closet", "closet", -0.5, -1, 0.5, 1),),
+        (HomePhoto("closet", (0, 0), 0, 1.5, 5),),
+        placements=(Placement("closet", "hall", (-1.5, -1.0), 60, 0.4),),
+        advice="Take a photo in the doorway of Closet, with the door open.",
+    )
+    left_out = (LeftOut("garden", "not_a_room", "This is no room."),)
+    return Home((ground, upstairs), (closet,), left_out, 1.5, scale, entrance=2)

@@ -19,6 +19,7 @@ from panoplan.errors import (
 if TYPE_CHECKING:
     from panoplan.inference.batch import predict_batch
     from panoplan.inference.predictor import Predictor, predict
+    from panoplan.layout.home import Home
     from panoplan.layout.layout import Layout
 
 # ONNX Runtime reports its use over the network unless this is set before it loads.
@@ -28,6 +29,7 @@ __all__ = [
     "DatasetError",
     "ExportError",
     "FitError",
+    "Home",
     "Layout",
     "LayoutError",
     "LengthError",
@@ -41,7 +43,8 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `panoplan --help` pays for no numerical library.
-_HOMES = {
+_DEFINED_IN = {
+    "Home": "panoplan.layout.home",
     "Layout": "panoplan.layout.layout",
     "Predictor": "panoplan.inference.predictor",
     "predict": "panoplan.inference.predictor",
@@ -50,6 +53,6 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _DEFINED_IN:
         raise AttributeError(f"module 'panoplan' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(_DEFINED_IN[name]), name)

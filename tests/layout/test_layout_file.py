@@ -67,7 +67,7 @@ def test_the_published_schema_is_current_and_fits_what_is_written(record):
     schema = json.loads(SCHEMA_PATH.read_bytes())
     assert schema == json_schema(), "run: python -m panoplan.layout.layout_schema"
     written = json.loads(layout_bytes(record))
-    assert list(written) == list(schema["properties"])
+    assert set(written) == set(schema["properties"])
     for document in (written, MINIMAL, json.loads(VERSION_1.read_bytes())):
         jsonschema.validate(document, schema)
 

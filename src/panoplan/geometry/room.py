@@ -1,13 +1,16 @@
 """A room's shape: upright walls between a level floor and a level ceiling, in metres."""
 
-from dataclasses import dataclass, replace
+import itertools
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 from panoplan.errors import LayoutError
+from panoplan.geometry.fixtures import Fixture
 from panoplan.geometry.frame import (
     Array,
     column_longitudes,
@@ -34,6 +37,26 @@ _SIGHT_RAYS = 1024
 
 
 @dataclass(frozen=True)
+class Leaf:
+    """How a door opens. What is not known is None, and is not drawn."""
+
+    kind: Literal["single", "double", "sliding"] = "single"
+    hinge: Literal["start", "end"] | None = None
+    """Which end of the opening's span a single leaf hangs on."""
+    opens: Literal["in", "out"] | None = None
+    """Into this room, or away from it."""
+
+    def mirrored(self) -> "Leaf":
+        """The same leaf on a wall that runs the other way."""
+        return replace(self, hinge=self.hinge and ("end" if self.hinge == "start" else "start"))
+
+    def from_behind(self) -> "Leaf":
+        """The same leaf, as the room on its other side has it."""
+        opens = self.opens and ("out" if self.opens == "in" else "in")
+        return replace(self.mirrored(), opens=opens)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
 class Opening:
     """A hole in a wall. The span counts from the wall's first corner, heights from the floor."""
 
@@ -43,6 +66,9 @@ class Opening:
     end: float
     bottom: float
     top: float
+    leaf: Leaf | None = None
+    id: int = field(default=0, compare=False)
+    """Counts from 1, and no edit changes it. A room numbers the openings that have 0."""
 
     @property
     def width(self) -> float:
@@ -58,8 +84,10 @@ class Opening:
         return shapely.box(self.start, self.bottom, self.end, self.top)
 
     def scaled(self, factor: float) -> "Opening":
-        lengths = (self.start, self.end, self.bottom, self.top)
-        return Opening(self.kind, self.wall, *(length * factor for length in lengths))
+        start, end, bottom, top = (
+            length * factor for length in (self.start, self.end, self.bottom, self.top)
+        )
+        return replace(self, start=start, end=end, bottom=bottom, top=top)
 
 
 @dataclass(frozen=True)
@@ -67,6 +95,8 @@ class Wall:
     """Wall i runs from corner i to the next, with the room on its right."""
 
     index: int
+    id: int
+    """Counts from 1, and no edit changes it."""
     start: tuple[float, float]
     end: tuple[float, float]
     length: float
@@ -92,6 +122,9 @@ class Room:
     openings: tuple[Opening, ...] = ()
     open_walls: frozenset[int] = frozenset()
     doubtful_walls: frozenset[int] = frozenset()
+    fixtures: tuple[Fixture, ...] = ()
+    wall_ids: tuple[int, ...] = ()
+    """Each wall's id, in the polygon's order. By default 1, 2, 3 and so on."""
 
     def __post_init__(self) -> None:
         polygon = np.array(self.floor_polygon, dtype=float)
@@ -107,6 +140,22 @@ class Room:
                 f"ceiling ({self.room_height:g} m)",
             )
         self._check_wall_features()
+        self._give_ids()
+
+    def _give_ids(self) -> None:
+        count = len(self.floor_polygon)
+        object.__setattr__(self, "wall_ids", tuple(self.wall_ids or range(1, count + 1)))
+        if len(self.wall_ids) != count or len(set(self.wall_ids)) != count:
+            raise LayoutError("bad_layout", "each wall needs an id of its own")
+        given = [opening.id for opening in self.openings if opening.id]
+        if len(set(given)) != len(given):
+            raise LayoutError("bad_layout", "each opening needs an id of its own")
+        unused = itertools.count(max(given, default=0) + 1)
+        numbered = (
+            opening if opening.id else replace(opening, id=next(unused))
+            for opening in self.openings
+        )
+        object.__setattr__(self, "openings", tuple(numbered))
 
     def _check_polygon(self) -> None:
         polygon = self.floor_polygon
@@ -173,6 +222,7 @@ class Room:
         return tuple(
             Wall(
                 index=index,
+                id=self.wall_ids[index],
                 start=tuple(starts[index].tolist()),
                 end=tuple(ends[index].tolist()),
                 length=float(self.wall_lengths[index]),
@@ -212,6 +262,7 @@ class Room:
             camera_height=self.camera_height * factor,
             room_height=self.room_height * factor,
             openings=tuple(each.scaled(factor) for each in self.openings),
+            fixtures=tuple(fixture.scaled(factor) for fixture in self.fixtures),
         )
 
     def at_camera_height(self, camera_height: float) -> "Room":
@@ -219,7 +270,15 @@ class Room:
 
     def turned(self, angle: float) -> "Room":
         """The room with `angle` added to every longitude: its panorama rolls to the right."""
-        return replace(self, floor_polygon=turn_plan(self.floor_polygon, angle))
+        fixtures = tuple(fixture.turned(angle) for fixture in self.fixtures)
+        return replace(self, floor_polygon=turn_plan(self.floor_polygon, angle), fixtures=fixtures)
+
+    def moved(self, shift: ArrayLike) -> "Room":
+        """The room with `shift` added to every plan position."""
+        fixtures = tuple(fixture.moved(shift) for fixture in self.fixtures)
+        return replace(
+            self, floor_polygon=self.floor_polygon + np.asarray(shift), fixtures=fixtures
+        )
 
     def mirrored(self) -> "Room":
         """The room whose panorama is this one's, flipped left to right."""
@@ -228,7 +287,11 @@ class Room:
         def flip(each: Opening) -> Opening:
             length = float(self.wall_lengths[each.wall])
             return replace(
-                each, wall=last - each.wall, start=length - each.end, end=length - each.start
+                each,
+                wall=last - each.wall,
+                start=length - each.end,
+                end=length - each.start,
+                leaf=each.leaf and each.leaf.mirrored(),
             )
 
         return replace(
@@ -237,4 +300,6 @@ class Room:
             openings=tuple(map(flip, self.openings)),
             open_walls=frozenset(last - wall for wall in self.open_walls),
             doubtful_walls=frozenset(last - wall for wall in self.doubtful_walls),
+            fixtures=tuple(fixture.mirrored() for fixture in self.fixtures),
+            wall_ids=self.wall_ids[::-1],
         )

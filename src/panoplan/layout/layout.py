@@ -5,7 +5,7 @@ Reading, rescaling and exporting all need this class, so its methods import them
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from panoplan.errors import ExportError, LayoutError, LayoutWarning
 from panoplan.geometry.frame import Array, PhotoFrame
@@ -19,6 +19,23 @@ if TYPE_CHECKING:
 MAX_NAME_LENGTH = 200
 MAX_MESSAGE_LENGTH = 2000
 MAX_OPENINGS = 1024
+MAX_FIXTURES = 256
+
+RoomType = Literal[
+    "living",
+    "dining",
+    "kitchen",
+    "bedroom",
+    "bathroom",
+    "hall",
+    "closet",
+    "utility",
+    "office",
+    "stairs",
+    "garage",
+    "balcony",
+]
+ROOM_TYPES: tuple[RoomType, ...] = get_args(RoomType)
 
 ScaleSource = Literal["assumed", "estimated", "measured"]
 ScaleBasis = Literal[
@@ -71,6 +88,8 @@ class Layout:
     checked: bool = False
     tags: tuple[str, ...] = ()
     """Facts about a labelled room, such as `corridor`, `empty` or `secondary`."""
+    type: RoomType | None = None
+    """None when unsure."""
     loaded_photo: "Photo | None" = field(default=None, kw_only=True)
     """Kept from prediction, so that a photo that has no path can still texture the exports."""
 

@@ -1,19 +1,24 @@
 """The layout file: a Layout to JSON and back, with nothing lost."""
 
 import hashlib
+import itertools
 import json
+import math
 import os
-from dataclasses import asdict, astuple
+from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from panoplan.errors import LayoutError, LayoutWarning
+from panoplan.geometry.fixtures import Fixture
 from panoplan.geometry.frame import PhotoFrame
 from panoplan.geometry.polygon import clockwise_area
-from panoplan.geometry.room import Opening, Room
+from panoplan.geometry.room import Leaf, Opening, Room
+from panoplan.layout.json_text import readable_json
 from panoplan.layout.layout import (
+    MAX_FIXTURES,
     MAX_MESSAGE_LENGTH,
     MAX_NAME_LENGTH,
     MAX_OPENINGS,
@@ -26,7 +31,7 @@ from panoplan.layout.layout import (
 from panoplan.system.files import StrPath, read_json, write_atomic
 
 if TYPE_CHECKING:
-    from panoplan.layout.layout_schema import LayoutDocument
+    from panoplan.layout.layout_schema import LayoutDocument, OpeningEntry, ScaleEntry, ShotEntry
 
 FORMAT_VERSION = 1
 MAX_LAYOUT_BYTES = 4_000_000
@@ -46,22 +51,21 @@ def corner_pixels(layout: Layout) -> list[dict[str, list[float]]]:
 
 def to_document(layout: Layout, folder: StrPath | None = None) -> dict[str, Any]:
     """The file's content. The photo's path is relative to `folder`, or else its bare name."""
-    room, frame, interval = layout.room, layout.frame, layout.scale.camera_height_interval
+    room = layout.room
     return {
         "format_version": FORMAT_VERSION,
         "name": layout.name,
+        "type": layout.type,
         "floor_polygon": room.floor_polygon.tolist(),
-        "camera_height": room.camera_height,
         "room_height": room.room_height,
-        "scale_source": layout.scale.source,
-        "scale_basis": layout.scale.basis,
-        "camera_height_interval": interval and [float(bound) for bound in interval],
+        **scale_keys(room.camera_height, layout.scale),
         "area": round(room.area, 6),
         "perimeter": round(room.perimeter, 6),
         "volume": round(room.volume, 6),
         "corner_pixels": corner_pixels(layout),
         "walls": [
             {
+                "id": int(wall.id),
                 "length": round(wall.length, 6),
                 "square": wall.square,
                 "seen": wall.seen,
@@ -73,25 +77,29 @@ def to_document(layout: Layout, folder: StrPath | None = None) -> dict[str, Any]
         ],
         "openings": [
             {
+                "id": int(each.id),
                 "kind": each.kind,
                 "wall": int(each.wall),
                 "span": [float(each.start), float(each.end)],
                 "bottom": float(each.bottom),
                 "top": float(each.top),
+                "leaf": each.leaf and asdict(each.leaf),
             }
             for each in room.openings
         ],
+        "fixtures": [
+            {
+                "kind": fixture.kind,
+                "centre": list(map(float, fixture.centre)),
+                "width": float(fixture.width),
+                "depth": float(fixture.depth),
+                "facing": math.degrees(fixture.facing),
+            }
+            for fixture in room.fixtures
+        ],
         "confidence": None if layout.confidence is None else float(layout.confidence),
         "warnings": [asdict(warning) for warning in layout.warnings],
-        "photo": {
-            "path": relative_path(layout.photo.path, folder),
-            "sha256": layout.photo.sha256,
-            "width": int(frame.width),
-            "height": int(frame.height),
-            "sphere_height": float(frame.sphere_height),
-            "top": float(frame.top),
-        },
-        "levelling": np.asarray(frame.levelling, dtype=float).tolist(),
+        **photo_keys(layout.photo, layout.frame, folder),
         "model": layout.model,
         "edited": layout.edited,
         "checked": layout.checked,
@@ -100,27 +108,55 @@ def to_document(layout: Layout, folder: StrPath | None = None) -> dict[str, Any]
     }
 
 
-def from_document(document: object, folder: StrPath | None = None) -> Layout:
-    """A file's content, checked. The photo's path counts from `folder`, or the current one."""
-    # Imported here, so that predicting, which only writes, does not wait for pydantic.
-    from panoplan.layout.layout_schema import validate_document
+def scale_keys(camera_height: float, scale: Scale) -> dict[str, Any]:
+    interval = scale.camera_height_interval
+    return {
+        "camera_height": float(camera_height),
+        "scale_source": scale.source,
+        "scale_basis": scale.basis,
+        "camera_height_interval": interval and [float(bound) for bound in interval],
+    }
 
-    if not isinstance(document, dict) or not {"format_version", "floor_polygon"} & set(document):
-        raise LayoutError("not_a_layout", "not a panoplan layout: it has no floor_polygon")
+
+def photo_keys(photo: PhotoReference, frame: PhotoFrame, folder: StrPath | None) -> dict[str, Any]:
+    return {
+        "photo": {
+            "path": relative_path(photo.path, folder),
+            "sha256": photo.sha256,
+            "width": int(frame.width),
+            "height": int(frame.height),
+            "sphere_height": float(frame.sphere_height),
+            "top": float(frame.top),
+        },
+        "levelling": np.asarray(frame.levelling, dtype=float).tolist(),
+    }
+
+
+def refuse_newer(document: dict[str, Any], newest: int) -> None:
     version = document.get("format_version")
-    if isinstance(version, int | float) and version > FORMAT_VERSION:
+    if isinstance(version, int | float) and version > newest:
         message = (
-            f"its format_version is {version}, and this panoplan reads up to {FORMAT_VERSION}; "
+            f"its format_version is {version}, and this panoplan reads up to {newest}; "
             "upgrade panoplan to open it"
         )
         raise LayoutError("newer_format", message)
-    parsed = validate_document(document)
+
+
+def from_document(document: object, folder: StrPath | None = None) -> Layout:
+    """A file's content, checked. The photo's path counts from `folder`, or the current one."""
+    # Imported here, so that predicting, which only writes, does not wait for pydantic.
+    from panoplan.layout.layout_schema import LayoutDocument, validate_document
+
+    if not isinstance(document, dict) or not {"format_version", "floor_polygon"} & set(document):
+        raise LayoutError("not_a_layout", "not a panoplan layout: it has no floor_polygon")
+    refuse_newer(document, FORMAT_VERSION)
+    parsed = validate_document(LayoutDocument, document)
     room, measured_walls = _room(parsed)
     return Layout(
         room=room,
-        scale=_scale(parsed, measured_walls),
-        frame=_frame(parsed),
-        photo=_photo(parsed, folder),
+        scale=read_scale(parsed, measured_walls),
+        frame=read_frame(parsed),
+        photo=read_photo(parsed, folder),
         model=parsed.model,
         confidence=parsed.confidence,
         warnings=tuple(LayoutWarning(each.code, each.message) for each in parsed.warnings),
@@ -128,6 +164,7 @@ def from_document(document: object, folder: StrPath | None = None) -> Layout:
         edited=parsed.edited or parsed.digest not in (None, _digest(room, parsed.name)),
         checked=parsed.checked,
         tags=tuple(parsed.tags),
+        type=parsed.type,
     )
 
 
@@ -140,23 +177,8 @@ def read_layout(path: StrPath) -> Layout:
 
 
 def layout_bytes(layout: Layout, folder: StrPath | None = None) -> bytes:
-    """The file, with a line to each corner, wall and opening, so that a person can edit it."""
-
-    def dump(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False, allow_nan=False)
-
-    def block(value: object) -> str:
-        if isinstance(value, list) and value and isinstance(value[0], list | dict):
-            return "[\n    " + ",\n    ".join(map(dump, value)) + "\n  ]"
-        return dump(value)
-
     _check_limits(layout)
-    try:
-        lines = [f'  "{key}": {block(value)}' for key, value in to_document(layout, folder).items()]
-    except ValueError as cause:
-        raise LayoutError("bad_layout", "the layout holds a value that is not a number") from cause
-    # A file name that is not Unicode comes out as a JSON escape, which reads back the same.
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode("utf-8", "backslashreplace")
+    return readable_json(to_document(layout, folder))
 
 
 def write_layout(layout: Layout, path: StrPath) -> None:
@@ -182,6 +204,7 @@ def _check_limits(layout: Layout) -> None:
     sizes = [
         ("characters in its name", len(layout.name or ""), MAX_NAME_LENGTH),
         ("openings", len(layout.room.openings), MAX_OPENINGS),
+        ("fixtures", len(layout.room.fixtures), MAX_FIXTURES),
         *(
             ("characters in a warning", len(it.message), MAX_MESSAGE_LENGTH)
             for it in layout.warnings
@@ -195,7 +218,7 @@ def _check_limits(layout: Layout) -> None:
 def _digest(room: Room, name: str | None) -> str:
     """Rounded to a tenth of a millimetre, so that a program that rewrites numbers is no editor."""
     numbers = [*room.floor_polygon.ravel(), room.camera_height, room.room_height]
-    numbers += [number for each in room.openings for number in astuple(each)[1:]]
+    numbers += [number for each in room.openings for number in astuple(each)[1:6]]
     facts = [
         [round(float(number) * 1e4) for number in numbers],
         [each.kind for each in room.openings],
@@ -216,7 +239,7 @@ def relative_path(photo: Path | None, folder: StrPath | None) -> str | None:
     return Path(os.path.relpath(parent / photo.name, home)).as_posix()
 
 
-def _photo(parsed: "LayoutDocument", folder: StrPath | None) -> PhotoReference:
+def read_photo(parsed: "ShotEntry", folder: StrPath | None) -> PhotoReference:
     if parsed.photo is None:
         return PhotoReference()
     typed, sha256 = parsed.photo.path, parsed.photo.sha256
@@ -244,23 +267,40 @@ def _room(parsed: "LayoutDocument") -> tuple[Room, tuple[int, ...]]:
         polygon * [-1, 1] if backwards else polygon,
         parsed.camera_height,
         parsed.room_height,
-        tuple(Opening(it.kind, it.wall, *it.span, it.bottom, it.top) for it in parsed.openings),
+        tuple(map(_opening, parsed.openings)),
         frozenset(index for index, wall in enumerate(walls) if wall.open),
         frozenset(index for index, wall in enumerate(walls) if wall.doubtful),
+        wall_ids=_wall_ids([wall.id for wall in walls]),
     )
     ordered = walls[::-1] if backwards else walls
     measured = tuple(index for index, wall in enumerate(ordered) if wall.measured)
-    return room.mirrored() if backwards else room, measured
+    fixtures = tuple(
+        Fixture(entry.kind, entry.centre, entry.width, entry.depth, math.radians(entry.facing))
+        for entry in parsed.fixtures
+    )
+    return replace(room.mirrored() if backwards else room, fixtures=fixtures), measured
 
 
-def _scale(parsed: "LayoutDocument", measured_walls: tuple[int, ...]) -> Scale:
+def _opening(entry: "OpeningEntry") -> Opening:
+    leaf = Leaf(**entry.leaf.model_dump()) if entry.leaf else None
+    return Opening(
+        entry.kind, entry.wall, *entry.span, entry.bottom, entry.top, leaf, entry.id or 0
+    )
+
+
+def _wall_ids(given: list[int | None]) -> tuple[int, ...]:
+    unused = itertools.count(max(filter(None, given), default=0) + 1)
+    return tuple(number or next(unused) for number in given)
+
+
+def read_scale(parsed: "ScaleEntry", measured_walls: tuple[int, ...] = ()) -> Scale:
     source, interval = parsed.scale_source or "measured", parsed.camera_height_interval
     if interval and not 0 < interval[0] <= interval[1]:
         raise LayoutError("bad_layout", "camera_height_interval must be [low, high], above zero")
     return Scale(source, parsed.scale_basis or _DEFAULT_BASES[source], interval, measured_walls)
 
 
-def _frame(parsed: "LayoutDocument") -> PhotoFrame:
+def read_frame(parsed: "ShotEntry") -> PhotoFrame:
     levelling = np.array(parsed.levelling or np.eye(3))
     bounded = np.abs(levelling).max() < 2
     orthogonal = bounded and np.allclose(levelling @ levelling.T, np.eye(3), atol=1e-2)

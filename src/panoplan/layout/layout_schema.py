@@ -2,16 +2,19 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, Strict, ValidationError, model_validator
 
 from panoplan.errors import LayoutError
+from panoplan.geometry.fixtures import FixtureKind
 from panoplan.geometry.room import MAX_CORNERS, OpeningKind
 from panoplan.layout.layout import (
+    MAX_FIXTURES,
     MAX_MESSAGE_LENGTH,
     MAX_NAME_LENGTH,
     MAX_OPENINGS,
+    RoomType,
     ScaleBasis,
     ScaleSource,
 )
@@ -28,20 +31,25 @@ Triple = tuple[Number, Number, Number]
 Code = Annotated[str, Field(max_length=100)]
 
 
-class _Entry(BaseModel):
+Id = Annotated[int, Field(ge=1, le=10**9)]
+
+
+class Entry(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, use_attribute_docstrings=True)
 
 
-class CornerPixels(_Entry):
+class CornerPixels(Entry):
     """Where a corner lies in the photo, as [x, y]. Whole numbers are pixel centres."""
 
     ceiling: Pair
     floor: Pair
 
 
-class WallEntry(_Entry):
+class WallEntry(Entry):
     """Wall i runs from corner i to the next."""
 
+    id: Id | None = None
+    """No edit changes it. Drawings and tables call wall 3 "W3"."""
     length: Number | None = None
     """Derived."""
     square: bool | None = None
@@ -56,9 +64,33 @@ class WallEntry(_Entry):
     """A person typed its length."""
 
 
-class OpeningEntry(_Entry):
+class LeafEntry(Entry):
+    """How a door opens. What is not known is null."""
+
+    kind: Literal["single", "double", "sliding"] = "single"
+    hinge: Literal["start", "end"] | None = None
+    """Which end of the span a single leaf hangs on."""
+    opens: Literal["in", "out"] | None = None
+    """Into this room, or away from it."""
+
+
+class FixtureEntry(Entry):
+    """A rectangle on the floor."""
+
+    kind: FixtureKind
+    centre: Pair
+    width: Number = Field(gt=0, le=100)
+    depth: Number = Field(gt=0, le=100)
+    """From its back to its front."""
+    facing: Number
+    """Degrees clockwise from +Y, from its back to its front; for stairs, the way up."""
+
+
+class OpeningEntry(Entry):
     """A door, window or passage. Its bottom and top are heights above the floor."""
 
+    id: Id | None = None
+    """No edit changes it."""
     kind: OpeningKind
     wall: int = Field(ge=0)
     """The wall's index, counted from 0."""
@@ -66,16 +98,17 @@ class OpeningEntry(_Entry):
     """Where it starts and ends, measured along the wall from the wall's first corner."""
     bottom: Number
     top: Number
+    leaf: LeafEntry | None = None
 
 
-class WarningEntry(_Entry):
+class WarningEntry(Entry):
     """Something that a person should know before trusting the layout."""
 
     code: Code
     message: str = Field(max_length=MAX_MESSAGE_LENGTH)
 
 
-class PhotoEntry(_Entry):
+class PhotoEntry(Entry):
     """The photo that the layout belongs to."""
 
     path: Any = Field(None, json_schema_extra={"type": ["string", "null"]})
@@ -95,46 +128,49 @@ class PhotoEntry(_Entry):
         return self
 
 
-class LayoutDocument(_Entry):
-    """One room, in metres: camera at the origin, +Y at the photo's centre column, X to its right.
+class ShotEntry(Entry):
+    """A photo, and how it was tilted."""
 
-    Keys described as derived are written for other programs, and computed afresh on reading.
-    """
+    photo: PhotoEntry | None = None
+    levelling: tuple[Triple, Triple, Triple] | None = None
+    """The rotation R, by rows, with level direction = R × direction in the photo."""
 
-    model_config = ConfigDict(title="panoplan layout")
 
-    format_version: Literal[1]
-    name: str | None = Field(None, max_length=MAX_NAME_LENGTH)
-    floor_polygon: list[Pair] = Field(min_length=3, max_length=MAX_CORNERS + 1)
-    """A simple polygon. Written clockwise from above, with the first corner not repeated."""
+class ScaleEntry(Entry):
+    """What fixed the lengths of a room or a home."""
+
     camera_height: Number = Field(gt=0)
     """Above the floor."""
-    room_height: Number = Field(gt=0)
-    """From floor to ceiling."""
     scale_source: ScaleSource | None = None
     """What fixed the scale. If absent, the lengths are taken as typed."""
     scale_basis: ScaleBasis | None = None
     """What was assumed, estimated from or measured."""
     camera_height_interval: Pair | None = None
     """For an estimated scale, the 90% interval. Every length shares its relative width."""
+
+
+class RoomEntry(Entry):
+    """What a room holds, alone or in a home."""
+
+    name: str | None = Field(None, max_length=MAX_NAME_LENGTH)
+    type: RoomType | None = None
+    """Null when unsure."""
+    floor_polygon: list[Pair] = Field(min_length=3, max_length=MAX_CORNERS + 1)
+    """A simple polygon. Written clockwise from above, with the first corner not repeated."""
+    room_height: Number = Field(gt=0)
+    """From floor to ceiling."""
     area: Number | None = None
     """Derived."""
     perimeter: Number | None = None
     """Derived."""
     volume: Number | None = None
     """Derived."""
-    corner_pixels: list[CornerPixels] = Field([], max_length=MAX_CORNERS + 1)
-    """Derived: in the polygon's order, in the photo's own pixels."""
     walls: list[WallEntry] = Field([], max_length=MAX_CORNERS + 1)
     openings: list[OpeningEntry] = Field([], max_length=MAX_OPENINGS)
+    fixtures: list[FixtureEntry] = Field([], max_length=MAX_FIXTURES)
     confidence: Number | None = Field(None, ge=0, le=1)
     """The expected 3D IoU; null when not estimated."""
     warnings: list[WarningEntry] = Field([], max_length=100)
-    photo: PhotoEntry | None = None
-    levelling: tuple[Triple, Triple, Triple] | None = None
-    """The rotation R, by rows, with level direction = R × direction in the photo."""
-    model: str | None = Field(None, max_length=300)
-    """The model's name and a digest of its weights."""
     edited: bool = False
     """A person changed it."""
     checked: bool = False
@@ -144,9 +180,27 @@ class LayoutDocument(_Entry):
     """Of the room and its name as written. A file that no longer matches it counts as edited."""
 
 
-def validate_document(document: dict[str, Any]) -> LayoutDocument:
+class LayoutDocument(ShotEntry, ScaleEntry, RoomEntry):
+    """One room, in metres: camera at the origin, +Y at the photo's centre column, X to its right.
+
+    Keys described as derived are written for other programs, and computed afresh on reading.
+    """
+
+    model_config = ConfigDict(title="panoplan layout")
+
+    format_version: Literal[1]
+    corner_pixels: list[CornerPixels] = Field([], max_length=MAX_CORNERS + 1)
+    """Derived: in the polygon's order, in the photo's own pixels."""
+    model: str | None = Field(None, max_length=300)
+    """The model's name and a digest of its weights."""
+
+
+Document = TypeVar("Document", bound=Entry)
+
+
+def validate_document(kind: type[Document], document: dict[str, Any]) -> Document:
     try:
-        return LayoutDocument.model_validate(document)
+        return kind.model_validate(document)
     except ValidationError as cause:
         first = cause.errors(include_input=False)[0]
         steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"])
@@ -155,9 +209,9 @@ def validate_document(document: dict[str, Any]) -> LayoutDocument:
         raise LayoutError("bad_layout", place + problem) from cause
 
 
-def json_schema() -> dict[str, Any]:
+def json_schema(kind: type[Entry] = LayoutDocument) -> dict[str, Any]:
     dialect = "https://json-schema.org/draft/2020-12/schema"
-    return {"$schema": dialect, **LayoutDocument.model_json_schema()}
+    return {"$schema": dialect, **kind.model_json_schema()}
 
 
 if __name__ == "__main__":
