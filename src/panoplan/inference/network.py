@@ -1,6 +1,7 @@
 """Runs a model on a panorama, and reads its outputs as evidence."""
 
 import hashlib
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,8 @@ from panoplan.walls.evidence import SCENE_KINDS, Evidence, OpeningEvidence, RowD
 from panoplan.walls.fitters import FITTERS
 
 Outputs = dict[str, Array]
+Patches = dict[int, Array]
+"""The backbone's features (rows, columns, WIDTH) of the view, by the block that gave them."""
 
 
 def read_outputs(outputs: Outputs) -> Evidence:
@@ -77,19 +80,24 @@ class Network:
             raise ModelError("bad_model", "the model gives no ceiling and floor lines", path)
         self._backbone = Backbone(self.spec.taps, threads) if self.spec.taps else None
 
-    def _run(self, image: Array) -> Outputs:
-        given = self._backbone.features(image) if self._backbone else image
+    def _run(self, given: Array) -> Outputs:
         values = self._session.run(None, {self._input: given[None]})
         return {name: value[0] for name, value in zip(self._outputs, values, strict=True)}
 
-    def evidence(self, pixels: Array, rotation: Array) -> Evidence:
+    def look(self, pixels: Array, rotation: Array) -> tuple[Evidence, Patches]:
         """What the model sees in the panorama whose direction d shows `pixels` at Rᵀd."""
         size = self.spec.width, self.spec.height
         if self._backbone:
             image = sample_view(pixels, rotation, *size)
         else:
             image = rotate_panorama(pixels, rotation, size)
-        outputs = self._run(image)
-        if self.spec.mirrored_pass:
-            outputs = merge_passes(outputs, self._run(second_view(image)))
-        return read_outputs(outputs)
+        views = [image, second_view(image)] if self.spec.mirrored_pass else [image]
+        inputs = [self._backbone.features(view) if self._backbone else view for view in views]
+        outputs = reduce(merge_passes, map(self._run, inputs))
+        return read_outputs(outputs), self._patches(inputs) if self._backbone else {}
+
+    def _patches(self, passes: list[Array]) -> Patches:
+        first, *others = passes
+        # `second_view` is its own inverse.
+        mean = sum(map(second_view, others), first) / len(passes)
+        return dict(zip(self.spec.taps, np.split(mean, len(self.spec.taps), -1), strict=True))

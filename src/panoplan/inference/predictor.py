@@ -1,6 +1,6 @@
 """From a photo to a layout: level it, run the model, fit the walls, fix the scale."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from panoplan.geometry.room import Room
 from panoplan.geometry.units import Length
 from panoplan.inference.confidence import assess
 from panoplan.inference.models import BUILT_IN, model_folder
-from panoplan.inference.network import Network
+from panoplan.inference.network import Network, Patches
 from panoplan.layout.layout import Layout, PhotoReference
 from panoplan.layout.rescaling import rescale
 from panoplan.layout.scale_estimate import estimate_camera_height
@@ -38,6 +38,8 @@ class Analysis:
     photo: Photo
     frame: PhotoFrame
     warnings: tuple[LayoutWarning, ...] = ()
+    patches: Patches = field(default_factory=dict, repr=False)
+    """In the evidence's frame. Empty for a model that does not use the shared backbone."""
 
 
 class Predictor:
@@ -60,11 +62,11 @@ class Predictor:
         photo = source if isinstance(source, Photo) else load_photo(source, coverage=coverage)
         pose = find_level(photo) if level else Levelling(np.eye(3), None)
         yaw = pose.yaw if self.spec.align and pose.yaw is not None else 0.0
-        evidence = self._network.evidence(photo.pixels, yaw_rotation(-yaw) @ pose.rotation)
+        evidence, patches = self._network.look(photo.pixels, yaw_rotation(-yaw) @ pose.rotation)
         if pose.yaw is not None:
             evidence = replace(evidence, direction=pose.yaw - yaw)
         frame = replace(photo.frame, levelling=pose.rotation)
-        return Analysis(evidence, yaw, photo, frame, (*photo.warnings, *pose.warnings))
+        return Analysis(evidence, yaw, photo, frame, (*photo.warnings, *pose.warnings), patches)
 
     def _fit(self, evidence: Evidence, fitter: str | Fitter | None) -> Room:
         return resolve_fitter(fitter or self.spec.fitter)(evidence)
