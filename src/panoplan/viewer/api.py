@@ -1,7 +1,7 @@
 """What the page can ask for. Each call runs on a worker thread."""
 
 from pathlib import PurePosixPath
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -17,10 +17,9 @@ from panoplan.layout.quantities import length_text
 from panoplan.viewer.describing import editor_scene, refusal, summary
 from panoplan.viewer.document import Document
 from panoplan.viewer.dropping import MAX_UPLOAD_BYTES
+from panoplan.viewer.messages import EditorScene, Listing, OpenRoom, Points, Setup
 from panoplan.viewer.photos import photo_jpeg
 from panoplan.viewer.workspace import Workspace
-
-Json = dict[str, Any]
 
 # An OBJ needs the files beside it, which a download gets as `obj.zip`.
 _DOWNLOADS = {name: entry for name, entry in FORMATS.items() if not entry.companions}
@@ -41,16 +40,16 @@ class PointsRequest(Message):
     """True while tracing, when the walls that are there do not count."""
 
 
-def setup(workspace: Workspace, units: str) -> Json:
+def setup(workspace: Workspace, units: str) -> Setup:
     return {
         "units": units,
         "drop_folder": str(workspace.opened.drop_folder),
         "max_upload_bytes": MAX_UPLOAD_BYTES,
-        "formats": [[name, entry.description] for name, entry in _DOWNLOADS.items()],
+        "formats": [(name, entry.description) for name, entry in _DOWNLOADS.items()],
     }
 
 
-def listing(workspace: Workspace, since: int, watched: str) -> Json:
+def listing(workspace: Workspace, since: int, watched: str) -> Listing:
     """The rooms that changed. The watched one's file is checked for another program's writes."""
     if watched:
         workspace.notice_changes(workspace.document(watched))
@@ -58,16 +57,17 @@ def listing(workspace: Workspace, since: int, watched: str) -> Json:
     return {"time": time, "rooms": [summary(each) for each in documents]}
 
 
-def room(workspace: Workspace, document: Document, units: str) -> Json:
+def room(workspace: Workspace, document: Document, units: str) -> OpenRoom:
     with document.lock:
         workspace.load(document, retry=True)
-        described = summary(document) | {
+        described: OpenRoom = {
+            **summary(document),
             "layout": str(document.place.layout),
             "saved": document.saved,
             "can_undo": bool(document.past),
             "can_redo": bool(document.undone),
             "folder_size": len(workspace.folder_of(document)),
-            "scene": document.record and editor_scene(document.record, units),
+            "scene": editor_scene(document.record, units) if document.record else None,
         }
         if document.record is None:
             return described
@@ -75,11 +75,11 @@ def room(workspace: Workspace, document: Document, units: str) -> Json:
             workspace.photo_path(document)
         except PhotoError as error:
             return described | {"photo_problem": refusal(error)}
-        photo = {"digest": document.record.photo.sha256, "width": document.record.frame.width}
-        return described | {"photo": photo}
+        digest, width = document.record.photo.sha256, document.record.frame.width
+        return described | {"photo": {"digest": digest, "width": width}}
 
 
-def edit(workspace: Workspace, document: Document, units: str, asked: EditRequest) -> Json:
+def edit(workspace: Workspace, document: Document, units: str, asked: EditRequest) -> OpenRoom:
     with document.lock:
         before = document.require(asked.revision if asked.edit.needs_revision else None)
         after = asked.edit.apply(before, units)
@@ -96,28 +96,30 @@ def edit(workspace: Workspace, document: Document, units: str, asked: EditReques
     return described
 
 
-def preview(workspace: Workspace, document: Document, units: str, asked: EditRequest) -> Json:
+def preview(
+    workspace: Workspace, document: Document, units: str, asked: EditRequest
+) -> EditorScene:
     """What an edit would give. Nothing is saved, and the plan does not turn under the pointer."""
     with document.lock:
         record = document.require(asked.revision)
     return editor_scene(asked.edit.apply(record, units), units, -record.room.direction)
 
 
-def undo(workspace: Workspace, document: Document, units: str, asked: Change) -> Json:
+def undo(workspace: Workspace, document: Document, units: str, asked: Change) -> OpenRoom:
     with document.lock:
         document.require(asked.revision)
         document.undo()
         return room(workspace, document, units) | {"replaces": asked.revision}
 
 
-def redo(workspace: Workspace, document: Document, units: str, asked: Change) -> Json:
+def redo(workspace: Workspace, document: Document, units: str, asked: Change) -> OpenRoom:
     with document.lock:
         document.require(asked.revision)
         document.redo()
         return room(workspace, document, units) | {"replaces": asked.revision}
 
 
-def share_scale(workspace: Workspace, document: Document, units: str, asked: Change) -> Json:
+def share_scale(workspace: Workspace, document: Document, units: str, asked: Change) -> OpenRoom:
     with document.lock:
         record = document.require(asked.revision)
     if record.scale.source != "measured":
@@ -128,13 +130,13 @@ def share_scale(workspace: Workspace, document: Document, units: str, asked: Cha
     return room(workspace, document, units) | {"notice": notice}
 
 
-def pool_scale(workspace: Workspace, document: Document, units: str, asked: Change) -> Json:
+def pool_scale(workspace: Workspace, document: Document, units: str, asked: Change) -> OpenRoom:
     workspace.pool_scale(document)
     notice = "The rooms of this folder that have no measurement now share one camera height."
     return room(workspace, document, units) | {"notice": notice}
 
 
-def points(workspace: Workspace, document: Document, units: str, asked: PointsRequest) -> Json:
+def points(workspace: Workspace, document: Document, units: str, asked: PointsRequest) -> Points:
     """Where pointers land in the room and, for two, how far apart they are."""
     with document.lock:
         record = document.require()
@@ -147,7 +149,7 @@ def points(workspace: Workspace, document: Document, units: str, asked: PointsRe
         return {"points": rounded(places)}
     ends = np.array([each.on_surface(shape) for each in asked.pointers])
     apart = float(np.linalg.norm(ends[1] - ends[0])) if len(ends) == 2 else None
-    return {"points": rounded(ends), "label": apart and length_text(record, apart, units)}
+    return {"points": rounded(ends), "label": length_text(record, apart, units) if apart else None}
 
 
 def photo(workspace: Workspace, document: Document, width: int) -> bytes:

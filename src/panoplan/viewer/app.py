@@ -1,9 +1,8 @@
 """The server's routes. Rooms are named by id, never by path, so no request can name a file."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -16,25 +15,19 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from panoplan.errors import PanoplanError
-from panoplan.exports import web
 from panoplan.geometry.units import Units
 from panoplan.viewer import api
 from panoplan.viewer.describing import refusal
 from panoplan.viewer.dropping import MAX_UPLOAD_BYTES
 from panoplan.viewer.guard import Guard
+from panoplan.viewer.page_files import page_routes
 from panoplan.viewer.workspace import Workspace
 
 MAX_REQUEST_BYTES = 1_000_000
 
-PAGE_FOLDER = Path(__file__).with_name("page")
-_MEDIA_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
+Answer = Mapping[str, Any]
 
-_ACTIONS: dict[str, tuple[Callable[..., api.Json], type[BaseModel]]] = {
+_ACTIONS: dict[str, tuple[Callable[..., Answer], type[BaseModel]]] = {
     "edit": (api.edit, api.EditRequest),
     "preview": (api.preview, api.EditRequest),
     "undo": (api.undo, api.Change),
@@ -59,15 +52,15 @@ class Query(BaseModel):
     name: str = ""
 
 
-Handler = Callable[[Query, bytes], api.Json | Response]
+Handler = Callable[[Query, bytes], Answer | Response]
 
 
 def make_app(workspace: Workspace, token: str, units: str = "metric") -> Starlette:
-    def get_room(query: Query, body: bytes) -> api.Json:
+    def get_room(query: Query, body: bytes) -> Answer:
         workspace.look_ahead([workspace.document(it) for it in query.ahead.split(",") if it])
         return api.room(workspace, workspace.document(query.room), query.units)
 
-    def act(action: str, query: Query, body: bytes) -> api.Json:
+    def act(action: str, query: Query, body: bytes) -> Answer:
         call, model = _ACTIONS[action]
         asked = model.model_validate_json(body)
         return call(workspace, workspace.document(query.room), query.units, asked)
@@ -84,10 +77,10 @@ def make_app(workspace: Workspace, token: str, units: str = "metric") -> Starlet
         header = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
         return Response(data, headers={"Content-Disposition": header}, media_type=media_type)
 
-    def drop(query: Query, body: bytes) -> api.Json:
+    def drop(query: Query, body: bytes) -> Answer:
         return {"id": workspace.drop(query.name, body).id}
 
-    def predict_all(query: Query, body: bytes) -> api.Json:
+    def predict_all(query: Query, body: bytes) -> Answer:
         workspace.load_all(workspace.changed_since(0)[1])
         return {}
 
@@ -105,13 +98,7 @@ def make_app(workspace: Workspace, token: str, units: str = "metric") -> Starlet
         route("rooms/{room}/photo", get_photo),
         route("rooms/{room}/download", download),
         *(route(f"rooms/{{room}}/{name}", partial(act, name), "POST") for name in _ACTIONS),
-        _file_route("/", PAGE_FOLDER / "index.html"),
-        *(
-            _file_route(f"/{folder.name}/{path.name}", path)
-            for folder in (PAGE_FOLDER, web.FOLDER)
-            for path in folder.iterdir()
-            if path.suffix in _MEDIA_TYPES and path.suffix != ".html"
-        ),
+        *page_routes(),
     ]
     return Starlette(routes=routes, middleware=[Middleware(Guard, token=token)])
 
@@ -135,11 +122,3 @@ def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
 def _json(content: Any, status: int = 200) -> Response:
     # Escaped to ASCII, which also carries file names that are not Unicode.
     return Response(json.dumps(content, separators=(",", ":")), status, None, "application/json")
-
-
-def _file_route(address: str, path: Path) -> Route:
-    # Python's own table of types comes from the registry on Windows, where .js is often wrong.
-    async def endpoint(request: Request) -> Response:
-        return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
-
-    return Route(address, endpoint)

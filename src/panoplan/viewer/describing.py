@@ -1,7 +1,5 @@
 """What the page is told about a room."""
 
-from typing import Any
-
 import numpy as np
 
 from panoplan.editing.length_edits import height_sets_scale, wall_sets_scale
@@ -15,20 +13,21 @@ from panoplan.geometry.sight import first_walls, in_sight
 from panoplan.layout.layout import Layout
 from panoplan.layout.quantities import length_text, wall_status
 from panoplan.viewer.document import Document
+from panoplan.viewer.messages import EditorScene, Refusal, RoomRow
 
 _TEXTS_ACROSS = 22
 _NARROWEST_LABELLED = np.radians(22)
 _HAIR = 1e-7
 
 
-def refusal(error: PanoplanError) -> dict[str, str]:
+def refusal(error: PanoplanError) -> Refusal:
     return {"code": error.code, "message": str(error)}
 
 
-def summary(document: Document) -> dict[str, Any]:
+def summary(document: Document) -> RoomRow:
     """A row of the list. It never waits for a room that is being predicted."""
     record, error = document.record, document.error
-    row: dict[str, Any] = {
+    row: RoomRow = {
         "id": document.id,
         "file": document.place.name,
         "revision": document.revision,
@@ -46,8 +45,7 @@ def summary(document: Document) -> dict[str, Any]:
     return row
 
 
-def editor_scene(record: Layout, units: str, turn: float | None = None) -> dict[str, Any]:
-    """The shared scene, and whatever can be grabbed or typed over."""
+def editor_scene(record: Layout, units: str, turn: float | None = None) -> EditorScene:
     room = record.room
 
     def text(metres: float) -> str:
@@ -61,7 +59,8 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> dict[
         if angle > _NARROWEST_LABELLED:
             label_places[wall] = rounded([*plan_points(plan_longitude(start) + angle / 2), 0])
     visible = in_sight(room, room.floor_polygon).tolist()
-    return room_scene(record, units, _TEXTS_ACROSS, turn) | {
+    return {
+        **room_scene(record, units, _TEXTS_ACROSS, turn),
         "floor_z": -room.camera_height,
         "ceiling_z": room.ceiling_z,
         "camera_height": text(room.camera_height),

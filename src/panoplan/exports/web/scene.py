@@ -1,14 +1,14 @@
 """A layout as the plain data that `room-view.js` and `plan-view.js` draw."""
 
-from dataclasses import asdict
-from typing import Any
+from typing import Any, Literal, NotRequired
 
 import numpy as np
 from numpy.typing import ArrayLike
+from typing_extensions import TypedDict
 
 from panoplan.drawing.plan import draw_plan
 from panoplan.drawing.primitives import CAP_HEIGHT, Dimension, Label, Line, Shape
-from panoplan.drawing.sheet import STYLES, TEXT_STYLES
+from panoplan.drawing.sheet import STYLES, TEXT_STYLES, Style
 from panoplan.geometry.frame import column_longitudes
 from panoplan.geometry.room import MAX_EXTENT, Room
 from panoplan.geometry.sight import first_walls
@@ -18,6 +18,63 @@ from panoplan.meshes.mesh import COLOURS, room_surfaces
 
 _REACH_COLUMNS = 1024
 
+Point = list[float]
+"""X and Y in metres, and Z where it is in space."""
+
+
+class Figure(TypedDict):
+    role: str
+    closed: bool
+    runs: list[list[Point]]
+
+
+class PlanLabel(TypedDict):
+    role: str
+    text: str
+    position: Point
+    size: float
+    angle: float
+    anchor: Literal["start", "middle", "end"]
+    wall: NotRequired[int]
+
+
+class Paint(TypedDict):
+    fill: str | None
+    stroke: str | None
+    width: float
+    """In millimetres of paper, as `dash` is."""
+    dash: list[float]
+    bold: bool
+
+
+class PlanScene(TypedDict):
+    turn: float
+    bounds: list[Point]
+    text_size: float
+    cap_height: float
+    figures: list[Figure]
+    labels: list[PlanLabel]
+    styles: dict[str, Paint]
+    text_styles: dict[str, Paint]
+
+
+class PaintedTriangles(TypedDict):
+    colour: list[int]
+    triangles: list[float]
+
+
+class RoomScene(TypedDict):
+    levelling: list[list[float]]
+    direction: float
+    centre: Point
+    extremes: list[Point]
+    reach: list[float]
+    surfaces: list[PaintedTriangles]
+    plan: PlanScene
+    figures: list[tuple[str, str]]
+    scale_note: str
+    cautions: list[str]
+
 
 def rounded(numbers: ArrayLike) -> Any:
     """As nested lists, to a tenth of a millimetre."""
@@ -26,7 +83,7 @@ def rounded(numbers: ArrayLike) -> Any:
 
 def room_scene(
     layout: Layout, units: str, texts_across: float, turn: float | None = None
-) -> dict[str, Any]:
+) -> RoomScene:
     """The plan's text is as high as the room's longer side over `texts_across`."""
     room = layout.room
     corners = room.corners_3d().reshape(-1, 3)
@@ -40,7 +97,7 @@ def room_scene(
         "reach": _reach(room),
         "surfaces": [
             {
-                "colour": COLOURS[each.kind],
+                "colour": list(COLOURS[each.kind]),
                 "triangles": rounded(each.vertices[each.triangles].ravel()),
             }
             for each in room_surfaces(room)
@@ -61,16 +118,16 @@ def _reach(room: Room) -> list[float]:
     return np.round(furthest, 3).tolist()
 
 
-def _plan(layout: Layout, units: str, text_size: float, turn: float | None) -> dict[str, Any]:
+def _plan(layout: Layout, units: str, text_size: float, turn: float | None) -> PlanScene:
     plan = draw_plan(layout, units, text_size, turn)
     figures: list[Shape | Line] = []
-    labels: list[dict[str, Any]] = []
+    labels: list[PlanLabel] = []
     for each in plan.primitives:
         if isinstance(each, Dimension):
             figures += each.lines
-            labels.append(asdict(each.label) | {"wall": each.wall})
+            labels.append(_label(each.label) | {"wall": each.wall})
         elif isinstance(each, Label):
-            labels.append(asdict(each))
+            labels.append(_label(each))
         else:
             figures.append(each)
     return {
@@ -85,6 +142,27 @@ def _plan(layout: Layout, units: str, text_size: float, turn: float | None) -> d
             for each in figures
         ],
         "labels": labels,
-        "styles": {role: asdict(STYLES[role]) for role in {each.role for each in figures}},
-        "text_styles": {each["role"]: asdict(TEXT_STYLES[each["role"]]) for each in labels},
+        "styles": {role: _paint(STYLES[role]) for role in {each.role for each in figures}},
+        "text_styles": {each["role"]: _paint(TEXT_STYLES[each["role"]]) for each in labels},
+    }
+
+
+def _label(label: Label) -> PlanLabel:
+    return {
+        "role": label.role,
+        "text": label.text,
+        "position": rounded(label.position),
+        "size": label.size,
+        "angle": label.angle,
+        "anchor": label.anchor,
+    }
+
+
+def _paint(style: Style) -> Paint:
+    return {
+        "fill": style.fill,
+        "stroke": style.stroke,
+        "width": style.width,
+        "dash": list(style.dash),
+        "bold": style.bold,
     }
