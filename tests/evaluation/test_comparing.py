@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from panoplan.cli.main import app
-from panoplan.evaluation.intervals import paired_difference, t_quantile
+from panoplan.evaluation.intervals import paired_difference
 from panoplan.evaluation.report import DatasetFacts, ModelFacts, Report, RoomRow, Scores
 from panoplan.evaluation.summary import row_means
 
@@ -48,11 +48,6 @@ def compare(*arguments):
 def cells(*arguments):
     lines = csv.DictReader(io.StringIO(compare(*arguments, "--format", "csv").stdout))
     return {(line["variant"], line["group"]): line for line in lines}
-
-
-@pytest.mark.parametrize(("freedom", "value"), [(1, 12.706), (2, 4.303), (4, 2.776), (1000, 1.962)])
-def test_students_t_matches_its_tables(freedom, value):
-    assert t_quantile(0.975, freedom) == pytest.approx(value, abs=2e-3)
 
 
 def test_one_run_each_gives_the_paired_t_interval(tmp_path):

@@ -15,19 +15,14 @@ class Difference:
     high: float | None = None
 
 
-def t_quantile(probability: float, freedom: float) -> float:
-    """Student's t. With t = √ν·tan θ its density is cos^(ν−1) θ, which is easy to sum."""
-    edges = np.linspace(-np.pi / 2, np.pi / 2, 20_001)
-    mass = np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (freedom - 1))
-    return float(np.sqrt(freedom) * np.tan(np.interp(probability, mass / mass[-1], edges[1:])))
-
-
 def paired_difference(own: Array, base: Array, strata: list[list[int]]) -> Difference | None:
     """`own` less `base`, each (seeds, rooms), as the unweighted mean over some sets of rooms.
 
     Only rooms that have a value in every run count. The variances of each stratum's mean and of
     each side's seeds add, with Welch's degrees of freedom.
     """
+    from scipy.special import stdtrit
+
     known = np.isfinite(own.sum(axis=0) + base.sum(axis=0))
     kept = [rooms for rooms in ([room for room in it if known[room]] for it in strata) if rooms]
     if not kept:
@@ -49,5 +44,5 @@ def paired_difference(own: Array, base: Array, strata: list[list[int]]) -> Diffe
     if (total := variances.sum()) == 0:
         return Difference(mean, mean, mean)
     freedom = 1 / ((variances / total) ** 2 / freedoms).sum()
-    reach = t_quantile(0.975, freedom) * float(np.sqrt(total))
+    reach = float(stdtrit(freedom, 0.975) * np.sqrt(total))  # Student's t.
     return Difference(mean, mean - reach, mean + reach)

@@ -1,7 +1,5 @@
 """Matching predicted things to true ones, one to one."""
 
-import numpy as np
-
 from panoplan.geometry.frame import Array
 
 
@@ -10,28 +8,9 @@ def most_matches(allowed: Array) -> int:
 
     A least-cost assignment that forbids the other pairs makes just as many.
     """
-    owners: dict[int, int] = {}
-    for start in np.flatnonzero(allowed.any(axis=1)).tolist():
-        _claim_column(start, allowed, owners)
-    return len(owners)
+    from scipy.optimize import linear_sum_assignment
 
-
-def _claim_column(start: int, allowed: Array, owners: dict[int, int]) -> None:
-    """Give a row a column if some chain of other rows can each move to another."""
-    wanted_by: dict[int, tuple[int, int | None]] = {}
-    waiting: list[tuple[int, int | None]] = [(start, None)]
-    for row, held in waiting:
-        for column in np.flatnonzero(allowed[row]).tolist():
-            if column in wanted_by:
-                continue
-            wanted_by[column] = row, held
-            if column in owners:
-                waiting.append((owners[column], column))
-                continue
-            freed: int | None = column
-            while freed is not None:
-                owners[freed], freed = wanted_by[freed]
-            return
+    return int(allowed[linear_sum_assignment(allowed, maximize=True)].sum())
 
 
 def f_measure(matches: int, true: int, predicted: int) -> float:
