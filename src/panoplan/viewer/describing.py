@@ -70,8 +70,8 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
         "own_measurement": has_own_measurement(record),
         "height_sets_scale": height_sets_scale(record),
         "corners": [
-            {"at": at, "visible": shown}
-            for at, shown in zip(rounded(room.floor_polygon), visible, strict=True)
+            {"id": index, "at": at, "visible": visible[index]}
+            for index, at in enumerate(rounded(room.floor_polygon))
         ],
         "sightlines": [
             {"wall": wall, "start": rounded(start), "end": rounded(end)}
@@ -79,6 +79,7 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
         ],
         "walls": [
             {
+                "id": wall.index,
                 "start": rounded(wall.start),
                 "end": rounded(wall.end),
                 "length": text(wall.length),
@@ -94,6 +95,7 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
         ],
         "openings": [
             {
+                "id": index,
                 "kind": each.kind,
                 "wall": each.wall,
                 "corners": rounded(opening_corners(room, each)),
@@ -102,7 +104,7 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
                 "bottom": text(each.bottom),
                 "start": text(each.start),
             }
-            for each in room.openings
+            for index, each in enumerate(room.openings)
         ],
     }
 
