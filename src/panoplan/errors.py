@@ -54,3 +54,10 @@ class LayoutWarning:
 
     code: str
     message: str
+
+
+def missing_extra_message(extra: str, module: str | None) -> str:
+    return (
+        f"this needs the '{extra}' extra ({module} is not installed); "
+        f'in panoplan\'s folder, run: pip install ".[{extra}]"'
+    )

@@ -1,9 +1,11 @@
 import hashlib
 import io
 import struct
+import sys
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -15,7 +17,7 @@ from panoplan.panorama.loading import load_photo
 pytestmark = pytest.mark.filterwarnings("error")
 
 HEIC = Path(__file__).with_name("drawn-room.heic")
-"""The `panorama` fixture at 512×256. It is stored, as no dependency can write HEIC."""
+"""The `panorama` fixture at 512×256. It is stored, as encoding HEIC is slow."""
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +69,18 @@ def test_cut_off_files_of_every_format(files, refusal, monkeypatch, capfd, share
         if name != "mpo":  # Its end is a second picture, which is not needed.
             assert refusal(data[: int(len(data) * share)]).code == "damaged_file", name
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("installed", [None, SimpleNamespace(__version__="1.4.0")])
+@pytest.mark.parametrize("name", ["room.heic", "room.jpg"])
+def test_heic_without_its_extra_gets_the_install_command(
+    refusal, monkeypatch, tmp_path, installed, name
+):
+    monkeypatch.setitem(sys.modules, "pillow_heif", installed)
+    (tmp_path / name).write_bytes(HEIC.read_bytes())
+    error = refusal(tmp_path / name)
+    assert error.code == "missing_extra"
+    assert name in str(error) and 'pip install ".[heic]"' in str(error)
 
 
 def test_cut_off_jpegs_that_decoders_accept(files, refusal):

@@ -13,9 +13,8 @@ import onnxruntime
 from panoplan.benchmark.inputs import SAMPLE
 from panoplan.benchmark.measuring import YARDSTICKS, Bench, Row, yardstick_seconds
 from panoplan.benchmark.sections import Section
-from panoplan.errors import PanoplanError
+from panoplan.errors import PanoplanError, missing_extra_message
 from panoplan.evaluation.tables import Table, to_markdown
-from panoplan.exports.exporters import missing_extra_message
 from panoplan.inference.predictor import Predictor
 from panoplan.system.cpus import available_cpus
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from panoplan.errors import PanoplanError
-from panoplan.exports.exporters import missing_extra_message
+from panoplan.errors import PanoplanError, missing_extra_message
 
 
 @contextmanager

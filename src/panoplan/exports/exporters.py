@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from panoplan.errors import ExportError
+from panoplan.errors import ExportError, missing_extra_message
 from panoplan.system.files import StrPath, write_atomic
 
 if TYPE_CHECKING:
@@ -54,13 +54,6 @@ FORMATS: dict[str, Format] = {
 """By name, which is also the file's extension."""
 
 DEFAULT_FORMATS = ("json", "png", "svg", "glb")
-
-
-def missing_extra_message(extra: str, module: str | None) -> str:
-    return (
-        f"this needs the '{extra}' extra ({module} is not installed); "
-        f'in panoplan\'s folder, run: pip install ".[{extra}]"'
-    )
 
 
 def parse_formats(names: str | Iterable[str]) -> tuple[str, ...]:

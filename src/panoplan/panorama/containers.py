@@ -5,9 +5,11 @@ from typing import IO
 
 from PIL import Image, ImageFile, JpegImagePlugin, PngImagePlugin, TiffImagePlugin
 
-from panoplan.errors import PhotoError
+from panoplan.errors import PhotoError, missing_extra_message
 
 MAX_PIXELS = 256_000_000
+OLDEST_PILLOW_HEIF = (1, 9)
+"""As the `heic` extra asks. Some older ones bundle a libheif that a file can make run code."""
 
 _SIGNATURES = {
     "JPEG": rb"\xff\xd8\xff",
@@ -39,8 +41,9 @@ def open_header(stream: IO[bytes]) -> ImageFile.ImageFile:
         )
     if kind == "TIFF":
         _check_tiff_directory(stream, start)
+    reader = _reader(kind)
     try:
-        image = _reader(kind)(stream)
+        image = reader(stream)
     except Image.DecompressionBombError as error:
         raise _too_large("The image") from error
     except Exception as error:  # Pillow's readers raise nearly every type on damaged headers.
@@ -109,12 +112,24 @@ def _reader(kind: str) -> type[ImageFile.ImageFile]:
 
             return AvifImageFile
         case "HEIC":
-            from pi_heif import HeifImageFile
-
-            return HeifImageFile
+            return _heic_reader()
     from PIL.BmpImagePlugin import BmpImageFile
 
     return BmpImageFile
+
+
+def _heic_reader() -> type[ImageFile.ImageFile]:
+    """Another program may have installed an older pillow-heif, which is passed over."""
+    try:
+        import pillow_heif
+    except ImportError:
+        pass
+    else:
+        if tuple(map(int, re.findall(r"\d+", pillow_heif.__version__)[:2])) >= OLDEST_PILLOW_HEIF:
+            return pillow_heif.HeifImageFile
+    needed = missing_extra_message("heic", "pillow-heif {}.{} or later".format(*OLDEST_PILLOW_HEIF))
+    advice = f"This is a HEIC file. Unless you export it as a JPEG, {needed}"
+    raise PhotoError("missing_extra", advice)
 
 
 def _check_tiff_directory(stream: IO[bytes], start: bytes) -> None:
