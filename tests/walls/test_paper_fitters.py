@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import shapely
 
 from panoplan.errors import FitError
 from panoplan.evaluation.metrics import iou_3d
 from panoplan.geometry.frame import plan_longitude, turn_plan, wrap_angle
-from panoplan.geometry.polygon import edge_vectors
+from panoplan.geometry.polygon import as_clockwise, edge_vectors
 from panoplan.geometry.room import Room
 from panoplan.walls.adaptive import fit_adaptive, fit_manhattan, is_manhattan
 from panoplan.walls.cuboid import fit_cuboid
@@ -62,6 +63,35 @@ def test_peaks_wrap_and_are_thresholded():
 def test_adaptive_recovers_square_hidden_and_slanted_walls_at_any_yaw(room, missing):
     for yaw in (0.0, 0.5, 2.2):
         assert_same(fit_adaptive(seen(room.turned(yaw), missing)), room.turned(yaw), 0.05)
+
+
+def random_square_room(rng):
+    """A box, often long and thin, with up to three smaller ones added or cut out."""
+    while True:
+        low, high = np.exp(rng.uniform(np.log(0.4), np.log(9), (2, 2)))
+        shape = shapely.box(*-low, *high)
+        for _ in range(rng.integers(4)):
+            centre, half = rng.uniform(-low, high), np.exp(rng.uniform(-1.9, 1.1, 2))
+            part = shapely.box(*centre - half, *centre + half)
+            shape = shape | part if rng.random() < 0.5 else shape - part
+        is_simple = shape.geom_type == "Polygon" and not shape.interiors
+        if is_simple and shape.contains(shapely.Point(0, 0).buffer(0.3)):
+            corners = as_clockwise(shape.simplify(1e-9).exterior.coords[:-1])
+            return Room(corners, 1.6, rng.uniform(2.2, 3.5)).turned(rng.uniform(-np.pi, np.pi))
+
+
+@pytest.mark.parametrize("columns", [256, 1024])
+def test_from_perfect_lines_alone_any_square_room_comes_out_square(rng, columns):
+    for _ in range(150):
+        room = random_square_room(rng)
+        fitted = fit_adaptive(seen(room, ("normal", "corner"), columns))
+        assert skews(fitted).max() < 0.1
+        assert len(room.walls) > 4 or len(fitted.walls) == 4
+
+
+def test_the_far_end_of_a_corridor_is_no_slanted_wall():
+    corridor = Room([(2.1, 0.8), (2.1, -0.7), (-8.6, -0.7), (-8.6, 0.8)], 1.6, 2.7)
+    assert_same(fit_adaptive(seen(corridor, ("normal", "corner"), 256)), corridor)
 
 
 @pytest.mark.parametrize("missing", MISSING)

@@ -9,6 +9,7 @@ from panoplan.walls.evidence import Evidence
 from panoplan.walls.joining import WallLine, join_walls
 from panoplan.walls.segments import VOTE_SPAN, Segment, main_axis, wall_segments
 from panoplan.walls.simplify import ceiling_plan
+from panoplan.walls.steps import shows_slant, square_steps
 
 MANHATTAN_TOLERANCE = np.radians(10.0)
 _QUARTER = np.pi / 2
@@ -27,7 +28,11 @@ def fit_adaptive(evidence: Evidence) -> Room:
     for segment in segments:
         normal = _nearest_axis(segment.normal, axis)
         square = is_manhattan(segment.normal, axis) and segment.is_faced_by(normal)
-        lines.append(segment.square_line(normal)[0] if square else segment.free_line())
+        unsure = evidence.corner is None and (not square or len(segment.points) < 3)
+        if unsure and not shows_slant(plan, segment.columns, axis):
+            lines += square_steps(plan, segment.columns, axis)
+        else:
+            lines.append(segment.square_line(normal)[0] if square else segment.free_line())
     return room_from_plan(join_walls(_without_false_corners(lines)), ratio)
 
 

@@ -13,6 +13,7 @@ from panoplan.geometry.polygon import clockwise_area, cross, edge_vectors
 MEETING_TOLERANCE = np.radians(8.0)
 PARALLEL = np.radians(3.0)
 GRAZING = np.radians(88.0)
+STRAIGHT = np.radians(0.2)
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def _polygon(joins: list[list[Array]]) -> Array:
     polygon = polygon[lengths > 1e-4 * lengths.sum()]
     edges = edge_vectors(polygon)
     edges /= np.maximum(np.hypot(*edges.T), 1e-12)[:, None]
-    return polygon[np.abs(cross(np.roll(edges, 1, axis=0), edges)) > 1e-6]
+    return polygon[np.abs(cross(np.roll(edges, 1, axis=0), edges)) > STRAIGHT]
 
 
 def _surrounds_camera(polygon: Array) -> bool:

@@ -31,6 +31,8 @@ class Segment:
     points: Array
     normal: float
     """The longitude that points squarely at the wall: predicted if it was, else from the points."""
+    columns: Array
+    """All of them, from the corner at its start to the one before the next."""
 
     @property
     def length(self) -> float:
@@ -97,7 +99,8 @@ def cut_segments(evidence: Evidence, plan: Array, breaks: Array) -> list[Segment
             vectors = evidence.normal[columns]
             units = vectors / np.maximum(np.hypot(*vectors.T), 1e-9)[:, None]
             normal = float(plan_longitude(-units.mean(axis=0)))
-        segments.append(Segment(float(evidence.longitudes[first]), plan[columns], normal))
+        whole = np.arange(first, last) % count
+        segments.append(Segment(float(evidence.longitudes[first]), plan[columns], normal, whole))
     return segments
 
 
