@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from panoplan.errors import ExportError, PhotoError
 from panoplan.exports.options import ExportOptions
 from panoplan.geometry.frame import Array
@@ -52,11 +50,8 @@ def _find_photo(layout: Layout, options: ExportOptions) -> Photo:
 
 
 def _load(layout: Layout, options: ExportOptions) -> Photo:
-    # The layout knows what a cropped photo covers, even where the file's tags do not say.
-    top, bottom = np.degrees(layout.frame.latitude_range)
-    coverage = f"{top:.4f},{bottom:.4f}" if layout.frame.is_cropped else None
     if options.image is not None:
-        return load_photo(options.image, width=EXPORT_WIDTH, coverage=coverage, check=False)
+        return load_photo(options.image, width=EXPORT_WIDTH, check=False, frame=layout.frame)
     path = layout.photo.path
     if path is None:
         message = "the layout does not say where its photo is; name it with --image"
@@ -65,7 +60,7 @@ def _load(layout: Layout, options: ExportOptions) -> Photo:
         message = "the layout's photo is not here; if it has moved, name it with --image"
         raise ExportError("photo_missing", message, path)
     try:
-        return load_photo(path, width=EXPORT_WIDTH, coverage=coverage, check=False)
+        return load_photo(path, width=EXPORT_WIDTH, check=False, frame=layout.frame)
     except PhotoError as cause:
         message = f"{cause.message}; name the layout's photo with --image"
         raise ExportError("photo_changed", message, path) from cause

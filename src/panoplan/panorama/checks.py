@@ -1,10 +1,10 @@
 """Refusing pictures that would give a plausible but wrong room, with what to do instead."""
 
-from functools import cache
+from dataclasses import replace
 
 import numpy as np
 
-from panoplan.errors import PhotoError
+from panoplan.errors import LayoutWarning, PhotoError
 from panoplan.geometry.frame import Array, PhotoFrame
 from panoplan.panorama import signs
 from panoplan.panorama.coverage import (
@@ -12,9 +12,11 @@ from panoplan.panorama.coverage import (
     centred_frame,
     narrow_coverage,
     partial_sweep,
+    row_edge_latitudes,
+    wrong_projection,
 )
-from panoplan.panorama.lines import WORKING_WIDTH
-from panoplan.panorama.padding import on_sphere
+from panoplan.panorama.cube_maps import is_cube_map
+from panoplan.panorama.reframing import Placing, place_by_lines
 
 # Log odds that a picture is no panorama, from a logistic fit to real and drawn panoramas and to
 # ordinary photos and partial sweeps cut from them.
@@ -30,7 +32,12 @@ _BARE_ROOM_LIKE = 0.85
 _UNLIKE_A_ROOM = 0.25
 _STEREO_LIKENESS = 0.7
 
+_TOO_DARK, _DARK, _USUAL_LIGHT = 24, 60, 200
+_DIM = LayoutWarning("dark_photo", "The photo is dark, so walls may be misplaced. Check the plan.")
+
 _MESSAGES = {
+    "too_dark": "The photo is too dark to show the walls. Switch the lights on or raise the "
+    "exposure, and shoot again.",
     "blank_image": "The picture is blank, or only noise. Check the lens caps and the light, and "
     "shoot again.",
     "unstitched_fisheyes": "This holds two unstitched fisheye images. Export it from the camera's "
@@ -42,20 +49,24 @@ _MESSAGES = {
 }
 
 
-def check_picture(pixels: Array, frame: PhotoFrame | None) -> PhotoFrame:
-    """The frame, if the pixels bear it out. It is None if nothing says what the picture covers."""
+def check_picture(
+    pixels: Array, frame: PhotoFrame | None, pose: tuple[float, float] | None
+) -> Placing:
+    """Where the pixels lie on the sphere. `frame` is None if nothing says what they cover."""
     height, width = pixels.shape[:2]
     picture = signs.survey(pixels)
-
-    @cache
-    def square_share() -> float:
-        """Costs more than the other signs together, so it is asked only in doubt."""
-        placing = frame or centred_frame(width, height)
-        return signs.square_share(on_sphere(pixels, placing, WORKING_WIDTH)) if placing else 0.0
-
+    light = signs.light_level(picture)
+    if light < _TOO_DARK and not signs.is_blank(picture * (_USUAL_LIGHT / max(light, 1))):
+        raise _refusal("too_dark")
     if signs.is_blank(picture):
         raise _refusal("blank_image")
-    if signs.has_two_circles(pixels) and square_share() < _SURELY_A_ROOM:
+    if frame is None and is_cube_map(pixels):
+        raise wrong_projection("This is a cube map, with the view cut into six square faces")
+    guess = frame or centred_frame(width, height)
+    placing = guess and place_by_lines(pixels, guess, pose, signs.plain_margins(picture))
+    square_share = placing.structure.square_share if placing else 0.0
+
+    if square_share < _SURELY_A_ROOM and signs.has_two_circles(pixels):
         raise unstitched_fisheyes()
     if signs.flat_columns(picture).sum() > signs.MAX_FRAME_COLUMNS:
         raise PhotoError(
@@ -65,32 +76,33 @@ def check_picture(pixels: Array, frame: PhotoFrame | None) -> PhotoFrame:
         )
 
     ends = signs.measure_ends(picture)
-    is_whole = frame is not None and frame.height == frame.sphere_height
+    is_whole = placing is not None and placing.is_whole
     doubt = _BASE + _JUMP * ends.jump + _LOSS * ends.loss
     doubt += _POLE * (ends.pole if is_whole else _USUAL_POLE)
     # A bare room seen from its very centre has like halves too, but they join into one room.
     one_room = _ROOM_LIKE if doubt < 1 else _BARE_ROOM_LIKE
-    if signs.likeness_of_halves(picture) > _STEREO_LIKENESS and square_share() < one_room:
+    if square_share < one_room and signs.likeness_of_halves(picture) > _STEREO_LIKENESS:
         raise _refusal("stereo_pair")
-    if (doubt > 0 and doubt + _SQUARE_SHARE * square_share() > 0) or (
-        ends.match_anyway and square_share() < _UNLIKE_A_ROOM
+    if doubt + _SQUARE_SHARE * square_share > 0 or (
+        ends.match_anyway and square_share < _UNLIKE_A_ROOM
     ):
         if width > 2.2 * height:
             raise partial_sweep("Its left and right ends don't meet")
         raise _refusal("not_a_panorama")
-    if frame is None:
+    if placing and placing.is_cylinder:
+        raise wrong_projection("Its lines bend as in a cylindrical panorama")
+    if frame is None or placing is None:
         raise ambiguous_coverage(width, height)
-    if is_whole:
-        if ends.pole_detail > _OPEN_POLE and square_share() < _ROOM_LIKE:
-            raise PhotoError(
-                "not_a_panorama",
-                "This is not a whole 360° panorama: its top and bottom are not straight up and "
-                "down. If it was cropped or stretched to 2:1, use the original.",
-            )
-        top, bottom = 90 - 180 * np.array(signs.black_margins(picture))
-        if max(top, bottom) < MIN_REACH_DEGREES:
-            raise narrow_coverage(top, -bottom)
-    return frame
+    if is_whole and ends.pole_detail > _OPEN_POLE and square_share < _ROOM_LIKE:
+        raise PhotoError(
+            "not_a_panorama",
+            "This is not a whole 360° panorama: its top and bottom are not straight up and "
+            "down. If it was cropped or stretched to 2:1, use the original.",
+        )
+    top, bottom = np.degrees(row_edge_latitudes(placing.frame, signs.black_margins(picture)))
+    if max(top, -bottom) < MIN_REACH_DEGREES - 1:
+        raise narrow_coverage(top, bottom)
+    return replace(placing, warnings=(*placing.warnings, _DIM)) if light < _DARK else placing
 
 
 def unstitched_fisheyes() -> PhotoError:
@@ -100,7 +112,9 @@ def unstitched_fisheyes() -> PhotoError:
 def ambiguous_coverage(width: int, height: int) -> PhotoError:
     if width > 2 * height:
         example = f"360x{360 * height / width:.0f}"
-        meaning = "if the horizon is in the middle, or give the top and bottom latitude, as 70,-50"
+        meaning = (
+            "to let its lines find the horizon, or give the top and bottom latitude, as 70,-50"
+        )
     else:
         example, meaning = "360x180", "if it is a whole sphere that was squeezed"
     return PhotoError(

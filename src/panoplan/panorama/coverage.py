@@ -4,8 +4,10 @@ import math
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
 from panoplan.errors import LayoutWarning, PhotoError, SettingsError
-from panoplan.geometry.frame import PhotoFrame, y_to_latitude
+from panoplan.geometry.frame import Array, PhotoFrame, y_to_latitude
 from panoplan.panorama.tags import SphereTags
 
 _SHAPE_TOLERANCE = 0.024
@@ -63,11 +65,7 @@ def find_frame(
     width, height = size
     own = _tagged_frame(width, height, tags)
     if tags.projection in _OTHER_PROJECTIONS:
-        raise PhotoError(
-            "wrong_projection",
-            f"Its tags say that the projection is {tags.projection}. "
-            "Export it as an equirectangular 360° photo.",
-        )
+        raise wrong_projection(f"Its tags say that the projection is {tags.projection}")
     if own is None and _alike(width, 2 * height):
         own = PhotoFrame.whole(width, height)
     if coverage is None:
@@ -89,10 +87,24 @@ def centred_frame(width: int, height: int) -> PhotoFrame | None:
     return PhotoFrame(width, height, width / 2, spare / 2) if spare > 0 else None
 
 
+def resized_frame(frame: PhotoFrame, size: tuple[int, int]) -> PhotoFrame | None:
+    """The same rows of the sphere in a copy of another size. None if its shape differs."""
+    width, height = size
+    if not _alike(width / height, frame.width / frame.height):
+        return None
+    sphere_height = height * (frame.sphere_height / frame.height)
+    return PhotoFrame(width, height, sphere_height, height * (frame.top / frame.height))
+
+
+def row_edge_latitudes(frame: PhotoFrame, margins: tuple[float, float] = (0, 0)) -> Array:
+    """Of a photo's top and bottom edges, less these shares of its height. Bars may pass a pole."""
+    rows = frame.top + frame.height * np.array([margins[0], 1 - margins[1]])
+    return y_to_latitude(rows - 0.5, frame.sphere_height)
+
+
 def check_reach(frame: PhotoFrame) -> tuple[LayoutWarning, ...]:
     """Refuse, or warn of, a crop that leaves out where walls meet the floor or the ceiling."""
-    edges = [frame.top - 0.5, frame.top + frame.height - 0.5]
-    top, bottom = map(math.degrees, y_to_latitude(edges, frame.sphere_height))
+    top, bottom = map(math.degrees, row_edge_latitudes(frame))
     if round(min(top, -bottom)) < MIN_REACH_DEGREES:
         raise narrow_coverage(top, bottom)
     if round(min(top, -bottom)) >= _AMPLE_REACH_DEGREES:
@@ -114,6 +126,12 @@ def partial_sweep(evidence: str) -> PhotoError:
         "partial_sweep",
         f"{evidence}: this sweep covers less than a full turn, so walls are missing. "
         "Shoot all 360°, with a 360° camera or a phone's photo sphere mode.",
+    )
+
+
+def wrong_projection(evidence: str) -> PhotoError:
+    return PhotoError(
+        "wrong_projection", f"{evidence}. Export it as an equirectangular 360° photo."
     )
 
 

@@ -6,12 +6,11 @@ import numpy as np
 
 from panoplan.errors import LayoutWarning
 from panoplan.geometry.frame import Array, plan_longitude, pose_rotation, wrap_angle
-from panoplan.panorama.lines import Lines, find_lines
+from panoplan.panorama.lines import Lines
 from panoplan.panorama.loading import Photo
+from panoplan.panorama.structure import IMAGE_UP, Structure
 from panoplan.panorama.upright import upright_score
-from panoplan.panorama.vanishing import Axes, find_axes, fit_axes, turn_votes
-
-_IMAGE_UP = np.array([0.0, 0.0, 1.0])
+from panoplan.panorama.vanishing import Axes, fit_axes, turn_votes
 
 # In degrees.
 _STITCHING_NOISE = 0.4
@@ -59,8 +58,8 @@ class Levelling:
 def level(photo: Photo) -> Levelling:
     """Level a photo by its lines. Pose tags only say where to look, as they are often stale."""
     tagged = pose_rotation(*(photo.pose or (0, 0)))
-    lines = find_lines(photo.pixels)
-    axes = find_axes(lines, [tagged[2], _IMAGE_UP] if photo.pose else [_IMAGE_UP])
+    structure = photo.structure or Structure.of(photo.pixels, photo.pose)
+    lines, axes = structure.lines, structure.axes
     up, warnings = _choose_up(photo, lines, axes, tagged[2])
     error = np.degrees(axes.error_of(up))
     if axes.support < _MIN_SUPPORT or error > _MAX_TILT_ERROR:
@@ -74,9 +73,9 @@ def level(photo: Photo) -> Levelling:
 def _choose_up(
     photo: Photo, lines: Lines, axes: Axes, tagged_up: Array
 ) -> tuple[Array, tuple[LayoutWarning, ...]]:
-    by_tags, by_image = axes.nearest(tagged_up), axes.nearest(_IMAGE_UP)
+    by_tags, by_image = axes.nearest(tagged_up), axes.nearest(IMAGE_UP)
     tags_miss = _degrees_between(by_tags, tagged_up)
-    tilt = _degrees_between(by_image, _IMAGE_UP)
+    tilt = _degrees_between(by_image, IMAGE_UP)
     odds = np.inf  # In favour of the axis that the tags point at.
     if by_tags @ by_image < 0.5:
         odds = (

@@ -8,11 +8,12 @@ from pathlib import Path
 from panoplan.errors import LayoutWarning, PhotoError
 from panoplan.geometry.frame import Array, PhotoFrame
 from panoplan.panorama.checks import ambiguous_coverage, check_picture, unstitched_fisheyes
-from panoplan.panorama.coverage import check_reach, find_frame, parse_coverage
+from panoplan.panorama.coverage import check_reach, find_frame, parse_coverage, resized_frame
 from panoplan.panorama.decoding import decode
 from panoplan.panorama.lines import WORKING_WIDTH
 from panoplan.panorama.padding import on_sphere
 from panoplan.panorama.sources import Original, PhotoSource, read_source
+from panoplan.panorama.structure import Structure
 from panoplan.panorama.tags import parse_tags
 
 __all__ = ["Photo", "PhotoSource", "load_photo"]
@@ -35,6 +36,8 @@ class Photo:
     """Of the file's bytes, or of the pixels if there was no file."""
     warnings: tuple[LayoutWarning, ...]
     original: Original = field(repr=False)
+    structure: Structure | None = field(default=None, repr=False)
+    """Its lines, if the checks have found them already."""
 
     def at_width(self, width: int) -> Array:
         """The same sphere as `pixels`, decoded anew at `width`, or less if the photo is smaller."""
@@ -42,22 +45,34 @@ class Photo:
 
 
 def load_photo(
-    source: PhotoSource, *, width: int = 1024, coverage: str | None = None, check: bool = True
+    source: PhotoSource,
+    *,
+    width: int = 1024,
+    coverage: str | None = None,
+    check: bool = True,
+    frame: PhotoFrame | None = None,
 ) -> Photo:
     """Read a 360° photo at most `width` wide, or raise a PhotoError that names it and the cause.
 
     `coverage` says what an untagged photo that is not 2:1 covers: see `parse_coverage`.
     `check=False` takes any picture of the right shape, for photos that were accepted before.
+    `frame` is then where its rows were found to lie, as its layout records. It serves a resized
+    copy too, and yields to a picture of another shape.
     """
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     try:
-        return _load(source, path, width, coverage, check)
+        return _load(source, path, width, coverage, check, frame)
     except PhotoError as error:
         raise PhotoError(error.code, error.message, path or _name(source)) from error.__cause__
 
 
 def _load(
-    source: PhotoSource, path: Path | None, width: int, coverage: str | None, check: bool
+    source: PhotoSource,
+    path: Path | None,
+    width: int,
+    coverage: str | None,
+    check: bool,
+    known: PhotoFrame | None,
 ) -> Photo:
     stated = None if coverage is None else parse_coverage(coverage)
     original = read_source(source)
@@ -68,10 +83,15 @@ def _load(
     tags = parse_tags(decoded.xmp)
     if check:
         _check_size(*decoded.size)
-    frame, warnings = find_frame(decoded.size, tags, stated)
+    frame = known and resized_frame(known, decoded.size)
+    frame, warnings = (frame, ()) if frame else find_frame(decoded.size, tags, stated)
+    structure = None
     if check:
-        warnings += check_reach(frame) if frame else ()
-        frame = check_picture(decoded.pixels, frame)
+        if frame:
+            check_reach(frame)
+        placing = check_picture(decoded.pixels, frame, tags.pose)
+        frame, structure = placing.frame, placing.structure
+        warnings += (*placing.warnings, *check_reach(frame))
     elif frame is None:
         raise ambiguous_coverage(*decoded.size)
     digest = hashlib.sha256(original if isinstance(original, bytes) else original.tobytes())
@@ -83,6 +103,7 @@ def _load(
         sha256=digest.hexdigest(),
         warnings=warnings,
         original=original,
+        structure=structure,
     )
 
 

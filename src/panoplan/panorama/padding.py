@@ -21,7 +21,7 @@ def on_sphere(pixels: Array, frame: PhotoFrame, width: int) -> Array:
     stretch = span / len(band)
     placing = np.array([[1, 0, 0], [0, stretch, top + (stretch - 1) / 2]])
     sphere = cv2.warpAffine(band, placing, (width, height), borderMode=cv2.BORDER_REPLICATE)
-    _fill(sphere[: round(top)][::-1], band[0])
+    _fill(sphere[: max(0, round(top))][::-1], band[0])
     _fill(sphere[round(top + span) :], band[-1])
     return sphere
 

@@ -10,8 +10,6 @@ import numpy as np
 
 from panoplan.geometry.frame import Array
 from panoplan.panorama.decoding import shrink
-from panoplan.panorama.lines import find_lines
-from panoplan.panorama.vanishing import agreement, find_axes, misses, tolerances
 
 SURVEY_WIDTH = 512
 _HEIGHT = SURVEY_WIDTH // 2
@@ -26,6 +24,11 @@ _BLOCK = 8
 def survey(pixels: Array) -> Array:
     """The picture at 512×256 whatever its shape, which also averages noise away."""
     return shrink(pixels, SURVEY_WIDTH, _HEIGHT).astype(np.float32)
+
+
+def light_level(picture: Array) -> float:
+    """The grey level that the brightest tenth of the walls reaches."""
+    return float(np.percentile(picture[_HEIGHT // 4 : -_HEIGHT // 4 : 4, ::4].max(axis=2), 90))
 
 
 def is_blank(picture: Array) -> bool:
@@ -46,8 +49,17 @@ def flat_columns(picture: Array) -> Array:
 
 def black_margins(picture: Array) -> tuple[float, float]:
     """The shares of the height that are black at the top and at the bottom."""
-    lit = np.flatnonzero(picture.reshape(_HEIGHT, -1).max(axis=1) > 2 * _FLAT)
-    return (lit[0] / _HEIGHT, 1 - (lit[-1] + 1) / _HEIGHT) if len(lit) else (0.5, 0.5)
+    return _margins(picture.reshape(_HEIGHT, -1).max(axis=1) > 2 * _FLAT)
+
+
+def plain_margins(picture: Array) -> tuple[float, float]:
+    """The same for rows of any one colour."""
+    return _margins(np.ptp(picture[:, ::4], axis=1).max(axis=1) > _FLAT)
+
+
+def _margins(has_content: Array) -> tuple[float, float]:
+    rows = np.flatnonzero(has_content)
+    return (rows[0] / _HEIGHT, 1 - (rows[-1] + 1) / _HEIGHT) if len(rows) else (0.5, 0.5)
 
 
 def has_two_circles(pixels: Array) -> bool:
@@ -127,20 +139,6 @@ def measure_ends(picture: Array) -> Ends:
         pole=float(np.log(_pole_ratio(variation) + 0.03)),
         pole_detail=_pole_ratio(_row_means(np.abs(np.diff(coarse, axis=1)))),
     )
-
-
-def square_share(sphere: Array) -> float:
-    """The share of long, sloping lines in a uint8 sphere that run along three square axes.
-
-    It is about 0.6 in a room's panorama, and about 0.1 if the pixels are not where they belong on
-    the sphere. Upright and level lines are left out, being straight in any projection.
-    """
-    lines = find_lines(sphere)
-    axes = find_axes(lines, [np.array([0.0, 0.0, 1.0])])
-    lean = np.abs(lines.normals[:, 2])
-    lines = lines[(lean > 0.2) & (lean < 0.97) & (lines.lengths > 0.08)]
-    agreed = agreement(np.abs(misses(lines, axes.directions)[0]).min(axis=1), tolerances(lines))
-    return float(agreed @ lines.lengths / (lines.lengths.sum() + 0.5))
 
 
 def _without_frame(picture: Array) -> Array:

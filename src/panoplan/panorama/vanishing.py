@@ -28,7 +28,7 @@ _BUILT_ERROR = np.radians(0.5)
 """How far even a long line misses its axis, through stitching and building errors."""
 _POINT_ERROR = 0.001
 """A line of length L has its direction wrong by this over L to the power 1.5, in radians."""
-_REACH = 3.0
+REACH = 3.0
 """Lines that miss an axis by more of their standard errors than this have no say."""
 
 
@@ -96,7 +96,7 @@ def misses(lines: Lines, directions: Array) -> tuple[Array, Array]:
 
 def tolerances(lines: Lines) -> Array:
     """The angle by which each line may miss an axis and still run along it."""
-    return _REACH * np.hypot(_BUILT_ERROR, _POINT_ERROR / lines.lengths**1.5)
+    return REACH * np.hypot(_BUILT_ERROR, _POINT_ERROR / lines.lengths**1.5)
 
 
 def agreement(miss: Array, tolerance: Array | float) -> Array:
@@ -113,7 +113,7 @@ def _refine(lines: Lines, directions: Array, slacks: tuple[float, ...]) -> Axes:
         miss, distance = miss[each, axis], distance[each, axis]
         agreed = agreement(miss, slack * tolerance)
         slopes = np.cross(directions[axis], lines.normals) / distance[:, None]
-        weighted = slopes.T * (agreed * (_REACH / tolerance) ** 2)
+        weighted = slopes.T * (agreed * (REACH / tolerance) ** 2)
         # The added term holds still whatever the lines leave free, such as a round room's yaw.
         covariance = np.linalg.inv(weighted @ slopes + 100 * np.eye(3))
         directions = directions @ cv2.Rodrigues(-covariance @ weighted @ miss)[0].T

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
 from panoplan.errors import PhotoError
 from panoplan.exports.images import jpeg_bytes
 from panoplan.layout.layout import Layout
@@ -60,6 +58,4 @@ def photo_of(record: Layout, place: Place, folders: Sequence[Path]) -> Path:
 
 def photo_jpeg(path: Path, record: Layout, width: int) -> bytes:
     """The whole sphere, not levelled. The file itself, with its tags, is never sent."""
-    edges = ",".join(f"{edge:.4f}" for edge in np.degrees(record.frame.latitude_range))
-    coverage = edges if record.frame.is_cropped else None
-    return jpeg_bytes(load_photo(path, width=width, coverage=coverage, check=False).pixels)
+    return jpeg_bytes(load_photo(path, width=width, check=False, frame=record.frame).pixels)
