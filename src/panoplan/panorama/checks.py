@@ -63,7 +63,7 @@ def check_picture(
     if frame is None and is_cube_map(pixels):
         raise wrong_projection("This is a cube map, with the view cut into six square faces")
     guess = frame or centred_frame(width, height)
-    placing = guess and place_by_lines(pixels, guess, pose, signs.plain_margins(picture))
+    placing = place_by_lines(pixels, guess, pose, signs.plain_margins(picture)) if guess else None
     square_share = placing.structure.square_share if placing else 0.0
 
     if square_share < _SURELY_A_ROOM and signs.has_two_circles(pixels):

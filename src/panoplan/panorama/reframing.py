@@ -24,7 +24,7 @@ _EVIDENCE = 2.5
 _EVIDENCE_PAST_POLE = 5.0
 """Rows beyond a pole can only be padding, and this padding does not look like any."""
 _SQUARE_ROOM = 0.4
-"""A share of square lines. Round and vaulted rooms fit some warp by chance, but seldom this well."""
+"""A share of square lines. Round and vaulted rooms fit some warp by chance, but less well."""
 
 _UNCERTAIN = LayoutWarning(
     "uncertain_coverage",

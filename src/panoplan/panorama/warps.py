@@ -126,7 +126,8 @@ class _ShownLines:
         Angles are taken in the picture, so that no warp gains by flattening the lines.
         """
         parts = directions @ self.eastward, directions @ self.outward, directions[..., 2:]
-        each_miss = self._miss(*(part.swapaxes(0, 1) for part in parts), warps, cylinder)
+        east, out, up = (part.swapaxes(0, 1) for part in parts)
+        each_miss = self._miss(east, out, up, warps, cylinder)
         nearest = np.abs(each_miss).argmin(axis=0)
         x, y, z = np.moveaxis(directions[np.arange(len(warps))[:, None], nearest], -1, 0)
         # The nearest axis as it is, then nudged about X, Y and Z.
