@@ -1,0 +1,66 @@
+"""One fixture for each that a room's photos agree on, standing inside its room."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from panoplan.geometry.fixtures import Fixture
+from panoplan.geometry.frame import plan_points
+from panoplan.geometry.polygon import cast_rays
+from panoplan.geometry.room import Room
+from panoplan.joining.plan.viewpoint import Viewpoint
+
+_AGREEMENT = 0.3
+"""The share of the room's photos, by weight, that must see a fixture."""
+_AGAINST_A_WALL = 0.35
+
+
+def with_fixtures(room: Room, views: Sequence[Viewpoint]) -> Room:
+    """`views` are the photos that stand in the room."""
+    reports = [
+        (float(view.weight_at(np.array(fixture.centre))), fixture)
+        for view in views
+        for fixture in view.placed.fixtures
+        if shapely.dwithin(room.shape, shapely.Point(fixture.centre), 0.1)
+    ]
+    reports.sort(key=lambda report: -report[0])
+    kept: list[Fixture] = []
+    for _, fixture in reports:
+        alike = (
+            weight
+            for weight, other in reports
+            if other.kind == fixture.kind and _overlap(fixture, other)
+        )
+        watching = sum(view.weight_at(np.array(fixture.centre)) for view in views)
+        if sum(alike) < _AGREEMENT * watching:
+            continue
+        placed = _inside(room, fixture)
+        if placed and not any(_overlap(placed, other) for other in kept):
+            kept.append(placed)
+    return replace(room, fixtures=tuple(kept))
+
+
+def _overlap(first: Fixture, second: Fixture) -> bool:
+    shapes = shapely.Polygon(first.corners), shapely.Polygon(second.corners)
+    # Two runs of kitchen units share their corner, but two reports of a WC may barely meet.
+    share = 0.5 if first.kind == second.kind == "kitchen_units" else 0.15
+    return bool(shapely.intersection(*shapes).area > share * min(shapely.area(shapes)))
+
+
+def _inside(room: Room, fixture: Fixture) -> Fixture | None:
+    """Backed onto the wall that it is near, and slid or shortened to fit between its neighbours."""
+    if not shapely.contains_xy(room.shape, *fixture.centre):
+        return None
+    longitudes = fixture.facing + np.pi / 2 * np.arange(4)
+    front, right, back, left = cast_rays(room.floor_polygon - fixture.centre, longitudes)[0]
+    width, depth = min(fixture.width, left + right), min(fixture.depth, front + back)
+    ahead = float(np.clip(0, depth / 2 - back, front - depth / 2))
+    if fixture.kind != "stairs" and back - depth / 2 < _AGAINST_A_WALL:
+        ahead = depth / 2 - back
+    aside = float(np.clip(0, width / 2 - left, right - width / 2))
+    shift = plan_points(longitudes[:2], [ahead, aside]).sum(axis=0)
+    placed = replace(fixture, width=float(width), depth=float(depth)).moved(shift)
+    within = shapely.Polygon(placed.corners).intersection(room.shape).area
+    return placed if within > 0.9 * width * depth else None
