@@ -15,10 +15,17 @@ STAGES = {"dinov2-small-1-9.onnx": (3, 5, 7, 9), "dinov2-small-10-12.onnx": (12,
 
 
 class Backbone:
-    """Runs as many blocks as the last of `taps` needs."""
+    """Runs as many blocks as the last of `taps` needs.
 
-    def __init__(self, taps: tuple[int, ...], threads: int, folder: Path = WEIGHTS) -> None:
+    Attention's cost grows with the square of the patches, so a panorama is quicker in `tiles`,
+    side by side. The head joins them again.
+    """
+
+    def __init__(
+        self, taps: tuple[int, ...], threads: int, folder: Path = WEIGHTS, tiles: int = 1
+    ) -> None:
         self._taps = taps
+        self._tiles = tiles
         self._stages = [
             (open_session(folder / filename, threads), given)
             for filename, given in STAGES.items()
@@ -27,7 +34,10 @@ class Backbone:
 
     def features(self, image: Array) -> Array:
         """(rows, columns, taps × WIDTH) for a uint8 RGB image made of whole patches."""
-        tokens = image[None]
+        return np.hstack([self._tile(tile) for tile in np.hsplit(image, self._tiles)])
+
+    def _tile(self, image: Array) -> Array:
+        tokens = np.ascontiguousarray(image[None])
         found: dict[int, Array] = {}
         for session, given in self._stages:
             *outputs, tokens = session.run(None, {"input": tokens})

@@ -7,7 +7,7 @@ from panoplan.errors import ModelError
 
 METADATA_KEY = "panoplan"
 MODEL_FILE = "model.onnx"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class ModelSpec:
     """What the training cost, for tables."""
     taps: tuple[int, ...] = ()
     """For a head on the shared backbone, the blocks that it reads. Otherwise it reads pixels."""
+    tiles: int = 1
+    """How many parts the backbone sees the view in."""
     mirrored_pass: bool = False
     format_version: int = FORMAT_VERSION
 

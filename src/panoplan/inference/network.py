@@ -78,7 +78,8 @@ class Network:
         self._outputs = [each.name for each in self._session.get_outputs()]
         if not {"ceiling", "floor"} <= set(self._outputs):
             raise ModelError("bad_model", "the model gives no ceiling and floor lines", path)
-        self._backbone = Backbone(self.spec.taps, threads) if self.spec.taps else None
+        taps, tiles = self.spec.taps, self.spec.tiles
+        self._backbone = Backbone(taps, threads, tiles=tiles) if taps else None
 
     def _run(self, given: Array) -> Outputs:
         values = self._session.run(None, {self._input: given[None]})

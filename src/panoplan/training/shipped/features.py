@@ -71,11 +71,14 @@ class CachedFeatures(Sequence[Array]):
 
 
 class FeatureMaker:
-    def __init__(self, rows: int, columns: int, taps: tuple[int, ...], workers: int = 1) -> None:
+    def __init__(
+        self, rows: int, columns: int, taps: tuple[int, ...], workers: int = 1, tiles: int = 1
+    ) -> None:
+        self._tiles = tiles
         self._grid = rows, columns
         self._taps = taps
         self._workers = workers
-        self._backbone = Backbone(taps, threads=1)
+        self._backbone = Backbone(taps, threads=1, tiles=tiles)
 
     def _features(self, view: View) -> torch.Tensor:
         return torch.from_numpy(self._backbone.features(view.image(*self._grid)))
@@ -86,7 +89,7 @@ class FeatureMaker:
 
     def _filename(self, views: Sequence[View], reducer: Reducer) -> str:
         """Names all that the features depend on, so that a stale file is never taken."""
-        digest = hashlib.sha256(repr((self._grid, self._taps)).encode())
+        digest = hashlib.sha256(repr((self._grid, self._taps, self._tiles)).encode())
         digest.update(reducer.basis.numpy().tobytes())
         for view in views:
             assert view.sample.image
