@@ -67,6 +67,10 @@ class HomePhoto:
         x, y = (turn_plan(self.position, math.radians(turn_degrees)) + np.asarray(shift)).tolist()
         return replace(self, position=(x, y), heading=(self.heading + turn_degrees) % 360)
 
+    def scaled(self, factor: float) -> "HomePhoto":
+        position = self.position[0] * factor, self.position[1] * factor
+        return replace(self, position=position, camera_height=self.camera_height * factor)
+
 
 @dataclass(frozen=True)
 class Placement:
@@ -119,6 +123,20 @@ class Storey:
         rooms = (replace(room, room=room.room.turned(angle).moved(shift)) for room in self.rooms)
         photos = (photo.moved(turn_degrees, shift) for photo in self.photos)
         return replace(self, rooms=tuple(rooms), photos=tuple(photos))
+
+    def scaled(self, factor: float) -> "Storey":
+        """Every length times `factor`. What the rooms say of their scale is left as it is."""
+        placements = (
+            replace(place, position=(place.position[0] * factor, place.position[1] * factor))
+            for place in self.placements
+        )
+        return replace(
+            self,
+            rooms=tuple(replace(room, room=room.room.scaled(factor)) for room in self.rooms),
+            photos=tuple(photo.scaled(factor) for photo in self.photos),
+            elevation=self.elevation * factor,
+            placements=tuple(placements),
+        )
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ import shapely
 from panoplan.geometry.frame import Array
 from panoplan.geometry.polygon import inward_normals
 from panoplan.geometry.room import Room
+from panoplan.geometry.wall_table import Stretch, WallTable
 from panoplan.joining.plan.faces import largest_part
 from panoplan.joining.plan.openings import THICKEST_WALL
 from panoplan.joining.plan.tidying import corners_of
-from panoplan.joining.plan.wall_table import Stretch, WallTable
 from panoplan.layout.layout import RoomType
 
 _JAMBS = 0.45

@@ -10,8 +10,8 @@ from panoplan.editing.openings import cut_to_wall, overlap
 from panoplan.geometry.frame import Array
 from panoplan.geometry.polygon import inward_normals
 from panoplan.geometry.room import Leaf, Opening, OpeningKind, Room
+from panoplan.geometry.wall_table import Stretch, WallTable
 from panoplan.joining.plan.viewpoint import Viewpoint
-from panoplan.joining.plan.wall_table import Stretch, WallTable
 
 THICKEST_WALL = 0.6
 _REACH = 0.55
