@@ -1,6 +1,7 @@
 """Runs a model on a panorama, and reads its outputs as evidence."""
 
 import hashlib
+from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
@@ -11,14 +12,27 @@ from panoplan.geometry.frame import Array
 from panoplan.inference.backbone import Backbone
 from panoplan.inference.model_spec import METADATA_KEY, MODEL_FILE, ModelSpec
 from panoplan.inference.sessions import open_session
+from panoplan.layout.layout import ROOM_TYPES
 from panoplan.panorama.resample import rotate_panorama
 from panoplan.panorama.view import sample_view, view_latitudes
-from panoplan.walls.evidence import SCENE_KINDS, Evidence, OpeningEvidence, RowDistributions
+from panoplan.walls.evidence import (
+    FIXTURE_BOX,
+    SCENE_KINDS,
+    Evidence,
+    FixtureEvidence,
+    HeightGuess,
+    LeafEvidence,
+    OpeningEvidence,
+    RowDistributions,
+)
 from panoplan.walls.fitters import FITTERS
 
 Outputs = dict[str, Array]
 Patches = dict[int, Array]
 """The backbone's features (rows, columns, WIDTH) of the view, by the block that gave them."""
+
+_WHOLE_SCENE = ("ratio", "scene", "types", "camera")
+_MIRRORED_BOX = np.array([-1 if "right" in part else 1 for part in FIXTURE_BOX])[:, None, None]
 
 
 def read_outputs(outputs: Outputs) -> Evidence:
@@ -31,7 +45,7 @@ def read_outputs(outputs: Outputs) -> Evidence:
     if "opening_kinds" in outputs:
         openings = OpeningEvidence(outputs["opening_kinds"], *outputs["opening_edges"])
     scene = outputs.get("scene")
-    return Evidence(
+    evidence = Evidence(
         ceiling=outputs["ceiling"],
         floor=outputs["floor"],
         corner=outputs.get("corner"),
@@ -41,6 +55,17 @@ def read_outputs(outputs: Outputs) -> Evidence:
         rows=rows,
         openings=openings,
         scene=None if scene is None else dict(zip(SCENE_KINDS, scene.tolist(), strict=True)),
+    )
+    return _with_details(evidence, outputs) if "types" in outputs else evidence
+
+
+def _with_details(evidence: Evidence, outputs: Outputs) -> Evidence:
+    return replace(
+        evidence,
+        leaves=LeafEvidence(outputs["leaf_kinds"], outputs["swings"], outputs["hinge"]),
+        fixtures=FixtureEvidence(outputs["fixture_kinds"], outputs["fixture_boxes"]),
+        types=dict(zip(ROOM_TYPES, outputs["types"].tolist(), strict=True)),
+        camera_height=HeightGuess(*np.exp(outputs["camera"]).tolist()),
     )
 
 
@@ -53,11 +78,15 @@ def merge_passes(first: Outputs, second: Outputs) -> Outputs:
     """The mean of the outputs for a view and for its `second_view`."""
     merged = {}
     for name, values in second.items():
-        if name not in ("ratio", "scene"):
+        if name not in _WHOLE_SCENE:
             axis = 0 if name == "normal" else -1
             values = np.flip(np.roll(values, values.shape[axis] // 2, axis), axis)
         if name == "normal":
             values = values * [1, -1]
+        elif name == "hinge":
+            values = 1 - values
+        elif name == "fixture_boxes":
+            values = values * _MIRRORED_BOX
         merged[name] = (first[name] + values) / 2
     return merged
 

@@ -27,8 +27,11 @@ PRESETS = {
 }
 
 
-def choose_recipe(given: Mapping[str, Any]) -> "Recipe[Any]":
-    """The recipe for a user's settings, laid over those of the preset that they name or imply."""
+def choose_recipe(given: Mapping[str, Any], run: Path | None = None) -> "Recipe[Any]":
+    """The recipe for a user's settings, laid over those of the preset that they name or imply.
+
+    If `run` was started already, it keeps its network although the preset may have moved on.
+    """
     init = merge_layers(given).get("init")
     parent = {} if init is None else _settings_of(str(init))
     implied = {"preset": parent.get("preset", "fast"), "size": parent.get("size", "full")}
@@ -40,7 +43,9 @@ def choose_recipe(given: Mapping[str, Any]) -> "Recipe[Any]":
         )
     kind: type[Recipe[Any]] = resolve_name(PRESETS[preset])
     defaults = kind.defaults(preset, str(chosen["size"]), init is not None)
-    inherited = {key: parent[key] for key in kind.architecture_keys if key in parent}
+    if run is not None and RunFolder(run).checkpoint.exists() and RunFolder(run).record.exists():
+        defaults |= _as_started(kind, preset, RunFolder(run).read()["settings"])
+    inherited = _architecture(kind, parent)
     for key, value in inherited.items():
         # A run may be someone else's, so it never gets to name a file to execute.
         if is_plugin(value) and key not in given:
@@ -49,6 +54,26 @@ def choose_recipe(given: Mapping[str, Any]) -> "Recipe[Any]":
             )
             raise SettingsError("plugin_not_named", message, init)
     return kind(build_settings(kind.settings_class, merge_layers(defaults, inherited, chosen)))
+
+
+def _architecture(kind: "type[Recipe[Any]]", parent: Mapping[str, Any]) -> dict[str, Any]:
+    """What a run takes over from the one that it starts from."""
+    if "seed" not in parent:  # No run, or a built-in model, which is as its preset says.
+        return {}
+    # A run from before a key existed was made as the key's plain default says.
+    fields = kind.settings_class.model_fields
+    return {key: parent.get(key, fields[key].default) for key in kind.architecture_keys}
+
+
+def _as_started(
+    kind: "type[Recipe[Any]]", preset: str, stored: Mapping[str, Any]
+) -> dict[str, Any]:
+    if stored.get("preset") != preset:
+        return {}
+    fields = kind.settings_class.model_fields
+    newer = {key: field.default for key, field in fields.items() if key not in stored}
+    own = _architecture(kind, stored)
+    return newer | {key: value for key, value in own.items() if not is_plugin(value)}
 
 
 def _settings_of(model: str) -> dict[str, Any]:

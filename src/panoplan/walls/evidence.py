@@ -1,10 +1,23 @@
 """What any network says about a level panorama, column by column."""
 
 from dataclasses import dataclass
+from typing import Final
 
 from panoplan.geometry.frame import Array, column_longitudes
 
 SCENE_KINDS = ("sloped_ceiling", "two_level_ceiling", "stairs", "camera_in_doorway", "not_a_room")
+LEAF_KINDS: Final = ("single", "double", "sliding")
+SWINGS: Final = ("in", "out")
+FIXTURE_BOX = (
+    "log_reach",  # How far off, in plan, the point that the patch shows is.
+    "ahead",  # From that point to the footprint's centre, along the line of sight,
+    "right",  # and across it.
+    "log_width",
+    "log_depth",
+    "facing_ahead",
+    "facing_right",
+)
+"""What a patch says of the fixture that it shows. Lengths are in camera heights."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +38,37 @@ class OpeningEvidence:
     top: Array
     """(N,) latitudes, meaningful where there is an opening."""
     bottom: Array
+
+
+@dataclass(frozen=True, eq=False)
+class LeafEvidence:
+    """Meaningful where there is a door."""
+
+    kinds: Array
+    """(4, N) probabilities: no leaf, then each of `LEAF_KINDS`."""
+    swings: Array
+    """(3, N) probabilities: no open leaf in sight, then each of `SWINGS`."""
+    hinge: Array
+    """(N,) probability that a single leaf hangs on the right, as the camera sees it."""
+
+
+@dataclass(frozen=True, eq=False)
+class FixtureEvidence:
+    """What each of the view's R × C patches shows."""
+
+    kinds: Array
+    """(7, R, C) probabilities: no fixture, then each of `FIXTURE_KINDS`."""
+    boxes: Array
+    """(7, R, C), in the order of `FIXTURE_BOX`."""
+
+
+@dataclass(frozen=True)
+class HeightGuess:
+    """The camera's height, judged from the sizes of all that is in sight."""
+
+    metres: float
+    spread: float
+    """The expected error, as a share."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +93,11 @@ class Evidence:
     """The probability of each of `SCENE_KINDS`."""
     direction: float | None = None
     """The walls' main direction, where the image's own lines gave it."""
+    leaves: LeafEvidence | None = None
+    fixtures: FixtureEvidence | None = None
+    types: dict[str, float] | None = None
+    """The probability of each type of room."""
+    camera_height: HeightGuess | None = None
 
     @property
     def longitudes(self) -> Array:

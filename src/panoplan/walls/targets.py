@@ -3,6 +3,7 @@
 import numpy as np
 
 from panoplan.geometry.frame import (
+    Array,
     column_longitudes,
     latitude_at,
     plan_longitude,
@@ -18,6 +19,16 @@ CORNER_DECAY = 0.96
 SLANT = np.radians(5.0)
 
 
+def column_openings(room: Room, longitudes: Array) -> Array:
+    """The index of the opening seen at each longitude, or -1."""
+    distance, wall = cast_rays(room.floor_polygon, longitudes)
+    along = room.distance_along_wall(wall, plan_points(longitudes, distance))
+    shown = np.full(len(longitudes), -1)
+    for index, opening in enumerate(room.openings):
+        shown[(wall == opening.wall) & (opening.start <= along) & (along <= opening.end)] = index
+    return shown
+
+
 def room_evidence(room: Room, columns: int) -> Evidence:
     """The truth at each column's centre, for a room that contains the camera."""
     longitudes = column_longitudes(columns)
@@ -30,9 +41,9 @@ def room_evidence(room: Room, columns: int) -> Evidence:
 
     kinds = np.zeros(columns, dtype=int)
     heights = np.zeros((2, columns))
-    along = room.distance_along_wall(wall, plan_points(longitudes, distance))
-    for opening in room.openings:
-        covered = (wall == opening.wall) & (opening.start <= along) & (along <= opening.end)
+    shown = column_openings(room, longitudes)
+    for index, opening in enumerate(room.openings):
+        covered = shown == index
         kinds[covered] = 1 + OPENING_KINDS.index(opening.kind)
         heights[:, covered] = [[opening.top], [opening.bottom]]
     top, bottom = latitude_at(distance, heights - room.camera_height)

@@ -9,6 +9,8 @@ from panoplan.geometry.frame import column_longitudes
 from panoplan.geometry.room import OPENING_KINDS
 from panoplan.inference.backbone import WIDTH
 from panoplan.panorama.view import view_latitudes
+from panoplan.training.shipped.details import Details, name_details
+from panoplan.training.shipped.layers import RingAttention, WrappedBlock, column_folder, pooled
 from panoplan.walls.evidence import SCENE_KINDS
 
 ROWS_PER_PATCH = 8
@@ -46,52 +48,17 @@ class Reducer(nn.Module):
         return reduced.transpose(0, 1).reshape(*features.shape[:-1], -1)
 
 
-class WrappedBlock(nn.Module):
-    """A residual 3×3 convolution on (B, rows, columns, channels) that wraps round the seam."""
-
-    def __init__(self, channels: int, rows_apart: int = 1, columns_apart: int = 1) -> None:
-        super().__init__()
-        self.reach = columns_apart
-        apart = rows_apart, columns_apart
-        self.convolution = nn.Conv2d(channels, channels, 3, 1, (rows_apart, 0), apart, bias=False)
-        self.norm = nn.BatchNorm2d(channels)
-
-    def forward(self, grid: Tensor) -> Tensor:
-        wrapped = torch.cat([grid[:, :, -self.reach :], grid, grid[:, :, : self.reach]], dim=2)
-        change = self.norm(self.convolution(wrapped.permute(0, 3, 1, 2)))
-        return grid + functional.relu(change).permute(0, 2, 3, 1)
-
-
-class RingAttention(nn.Module):
-    """A transformer block over the columns, which knows only how far round each is from each."""
-
-    def __init__(self, width: int, columns: int, heads: int = 4) -> None:
-        super().__init__()
-        self.heads = heads
-        self.project = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
-        self.merge = nn.Linear(width, width)
-        self.mix = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, width)
-        )
-        apart = column_longitudes(columns)[:, None] - column_longitudes(columns)
-        waves = np.stack([wave(k * apart) for k in range(1, 9) for wave in (np.cos, np.sin)], -1)
-        self.waves: Tensor
-        self.register_buffer("waves", torch.tensor(waves).float(), persistent=False)
-        self.position = nn.Parameter(0.3 * torch.randn(waves.shape[-1], heads))
-
-    def forward(self, tokens: Tensor) -> Tensor:
-        parts = self.project(tokens).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        scores = parts[0] @ parts[1].transpose(2, 3) * parts.shape[-1] ** -0.5
-        weights = (scores + (self.waves @ self.position).permute(2, 0, 1)).softmax(-1)
-        tokens = tokens + self.merge((weights @ parts[2]).transpose(1, 2).flatten(2))
-        return tokens + self.mix(tokens)
-
-
 class Head(nn.Module):
     """Reads reduced features (B, rows, columns, channels) of a view that faces a wall."""
 
     def __init__(
-        self, rows: int, columns: int, inputs: int, channels: int = 96, width: int = 160
+        self,
+        rows: int,
+        columns: int,
+        inputs: int,
+        channels: int = 96,
+        width: int = 160,
+        details: bool = False,
     ) -> None:
         super().__init__()
         folded = 24
@@ -103,9 +70,7 @@ class Head(nn.Module):
         self.quarter_turn: Tensor
         self.register_buffer("quarter_turn", torch.tensor(waves).float(), persistent=False)
         self.near = nn.Sequential(WrappedBlock(channels), WrappedBlock(channels, 2, 2))
-        self.fold = nn.Sequential(
-            nn.Linear(channels, folded), nn.GELU(), nn.Flatten(2), nn.Linear(rows * folded, width)
-        )
+        self.fold = column_folder(channels, rows, width, folded)
         self.ring = nn.Sequential(
             RingAttention(width, columns), RingAttention(width, columns), nn.LayerNorm(width)
         )
@@ -118,15 +83,15 @@ class Head(nn.Module):
             WrappedBlock(channels), WrappedBlock(channels, 1, 3), WrappedBlock(channels)
         )
         self.maps = nn.Linear(channels, 3 * ROWS_PER_PATCH * COLUMNS_PER_PATCH)
-        self.refold = nn.Sequential(
-            nn.Linear(channels, folded), nn.GELU(), nn.Flatten(2), nn.Linear(rows * folded, width)
-        )
+        self.refold = column_folder(channels, rows, width, folded)
         self.columns = nn.Sequential(
             nn.GELU(), nn.Linear(width, COLUMNS_PER_PATCH * sum(COLUMN_OUTPUTS.values()))
         )
         self.whole = nn.Sequential(
             nn.Linear(2 * width, width), nn.GELU(), nn.Linear(width, 1 + len(SCENE_KINDS))
         )
+        shape = rows, columns, inputs, channels, width, COLUMNS_PER_PATCH
+        self.details = Details(*shape) if details else None
 
     def forward(self, features: Tensor) -> dict[str, Tensor]:
         """Logits. `lines` (B, 2, N, R) counts rows from the horizon, and `edges` from the top."""
@@ -144,13 +109,14 @@ class Head(nn.Module):
         above, below = maps[:, 0].chunk(2, dim=-1)
         tokens = tokens + self.refold(grid.transpose(1, 2))
         signals = self.columns(tokens).reshape(batch, columns * COLUMNS_PER_PATCH, -1).float()
-        whole = self.whole(torch.cat([tokens.mean(dim=1), tokens.amax(dim=1)], dim=-1)).float()
+        whole = self.whole(pooled(tokens)).float()
         return {
             "lines": torch.stack([above.flip(-1), below], dim=1),
             "edges": maps[:, 1:],
             **dict(zip(COLUMN_OUTPUTS, signals.split([*COLUMN_OUTPUTS.values()], -1), strict=True)),
             "log_ratio": whole[:, 0] * 0.3 - 0.1,
             "scene": whole[:, 1:] - 3.0,
+            **(self.details(features, grid, tokens) if self.details else {}),
         }
 
 
@@ -178,4 +144,5 @@ def name_outputs(logits: dict[str, Tensor], floor_shift: float = 0.0) -> dict[st
         "opening_edges": (2 * logits["edges"]).softmax(-1) @ latitudes,
         "ratio": logits["log_ratio"].exp(),
         "scene": logits["scene"].sigmoid(),
+        **(name_details(logits) if "types" in logits else {}),
     }

@@ -5,12 +5,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from panoplan.datasets.sample import NOT_A_ROOM
 from panoplan.geometry.frame import plan_longitude
 from panoplan.geometry.room import Room
 from panoplan.panorama.view import view_latitudes
 from panoplan.walls.evidence import SCENE_KINDS
 from panoplan.walls.targets import room_evidence
 
+ON_STEPS = "on_steps"
+"""The tag of a photo whose tripod stood on stairs, so that it has no one floor to learn."""
 WEIGHTS = {
     "lines": 1.0,
     "expected_rows": 0.15,
@@ -43,7 +46,7 @@ def room_targets(
         "facing": np.stack([np.cos(facing), np.sin(facing)], axis=-1),
         "log_ratio": np.log(truth.ratio),
         "scene": [kind in tags for kind in SCENE_KINDS],
-        "is_room": "not_a_room" not in tags,
+        "is_room": not {NOT_A_ROOM, ON_STEPS} & set(tags),
         # Only our renders say which scenes and openings are absent.
         "fully_labelled": openings_labelled,
     }
@@ -59,7 +62,7 @@ def _row_cross_entropy(log_chances: Tensor, rows: Tensor) -> Tensor:
     return -torch.lerp(pair[..., 0], pair[..., 1], rows - lower)
 
 
-def _mean(values: Tensor, weights: Tensor) -> Tensor:
+def weighted_mean(values: Tensor, weights: Tensor) -> Tensor:
     weights = weights.reshape(*weights.shape, *[1] * (values.ndim - weights.ndim)).expand_as(values)
     return (values * weights).sum() / weights.sum().clamp(min=1)
 
@@ -73,14 +76,16 @@ def head_losses(logits: dict[str, Tensor], targets: dict[str, Tensor]) -> dict[s
     edges = _row_cross_entropy(logits["edges"].log_softmax(-1), targets["edges"])
     kinds = -(logits["kinds"].log_softmax(-1) * targets["kinds"]).sum(-1)
     terms = {
-        "lines": _mean(_row_cross_entropy(lines, targets["lines"]), is_room),
-        "expected_rows": _mean((expected - targets["lines"]).abs(), is_room),
-        "edges": _mean(edges.mean(dim=1), 1 - targets["kinds"][..., 0]),
-        "kinds": _mean(kinds, known),
-        "facing": _mean((logits["facing"] - targets["facing"]).abs(), is_room),
-        "ratio": _mean((logits["log_ratio"] - targets["log_ratio"]).abs(), is_room),
-        "scene": _mean(binary(logits["scene"], targets["scene"], reduction="none"), known),
+        "lines": weighted_mean(_row_cross_entropy(lines, targets["lines"]), is_room),
+        "expected_rows": weighted_mean((expected - targets["lines"]).abs(), is_room),
+        "edges": weighted_mean(edges.mean(dim=1), 1 - targets["kinds"][..., 0]),
+        "kinds": weighted_mean(kinds, known),
+        "facing": weighted_mean((logits["facing"] - targets["facing"]).abs(), is_room),
+        "ratio": weighted_mean((logits["log_ratio"] - targets["log_ratio"]).abs(), is_room),
+        "scene": weighted_mean(binary(logits["scene"], targets["scene"], reduction="none"), known),
     }
     for name in ("corner", "slanted"):
-        terms[name] = _mean(binary(logits[name][..., 0], targets[name], reduction="none"), is_room)
+        terms[name] = weighted_mean(
+            binary(logits[name][..., 0], targets[name], reduction="none"), is_room
+        )
     return {name: WEIGHTS[name] * value for name, value in terms.items()}

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from panoplan.datasets.sample import NOT_A_ROOM
 from panoplan.geometry.frame import Array
 from panoplan.inference.backbone import PATCH, WIDTH
 from panoplan.inference.model_spec import MODEL_FILE, ModelSpec
@@ -21,6 +22,7 @@ from panoplan.training.onnx_export import export_onnx
 from panoplan.training.recipe import Batch, ParameterGroup, Recipe, Reporter, TrainingData
 from panoplan.training.rooms import choose_rooms
 from panoplan.training.run_folder import RunFolder
+from panoplan.training.shipped.detail_objective import detail_losses, detail_targets
 from panoplan.training.shipped.features import LEVELS_PER_DEVIATION, FeatureMaker, View
 from panoplan.training.shipped.head import (
     COLUMNS_PER_PATCH,
@@ -44,7 +46,9 @@ class ShippedNetwork(nn.Module):
         self.floor_shift = settings.floor_shift
         self.reducer = Reducer(len(settings.taps), settings.components)
         inputs = len(settings.taps) * settings.components
-        self.head = Head(settings.rows, settings.columns, inputs, settings.channels)
+        self.head = Head(
+            settings.rows, settings.columns, inputs, settings.channels, details=settings.details
+        )
 
     def forward(self, features: Tensor) -> dict[str, Tensor]:
         limit = 127 / LEVELS_PER_DEVIATION  # As in the cache that the head learned from.
@@ -57,6 +61,9 @@ class _Examples:
     views: Sequence[View]
     features: Sequence[Array]
     chosen: Array
+    details: bool
+    furnished: bool
+    """Whether the labels that give a type also give their door leaves and fixtures."""
 
     def __len__(self) -> int:
         return len(self.chosen)
@@ -64,13 +71,26 @@ class _Examples:
     def example(self, index: int, rng: np.random.Generator) -> Batch:
         view, features = self.views[self.chosen[index]], self.features[self.chosen[index]]
         size = len(features) * ROWS_PER_PATCH, features.shape[1] * COLUMNS_PER_PATCH
-        targets = room_targets(view.room, view.sample.tags, view.sample.openings_labelled, *size)
+        sample, room = view.sample, view.room
+        targets = room_targets(room, sample.tags, sample.openings_labelled, *size)
+        if self.details:
+            furnished = self.furnished and (bool(sample.layout.type) or NOT_A_ROOM in sample.tags)
+            targets |= detail_targets(sample, room, furnished, features.shape[:2], size[1])
         return {"features": torch.from_numpy(features), **targets}
 
 
 class ShippedRecipe(Recipe[ShippedSettings]):
     settings_class = ShippedSettings
-    architecture_keys = ("rows", "columns", "taps", "components", "channels", "mirrored_pass")
+    architecture_keys = (
+        "rows",
+        "columns",
+        "taps",
+        "tiles",
+        "components",
+        "channels",
+        "details",
+        "mirrored_pass",
+    )
     _reducer: Reducer
 
     @classmethod
@@ -82,7 +102,9 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         settings = self.settings
         rooms = choose_rooms(dataset, settings, run, reporter)
         workers = settings.threads or available_cpus()
-        maker = FeatureMaker(settings.rows, settings.columns, settings.taps, workers)
+        maker = FeatureMaker(
+            settings.rows, settings.columns, settings.taps, workers, settings.tiles
+        )
         network = ShippedNetwork(settings)
         self._reducer = network.reducer
         # In the order of their names, so that a run on more rooms finds the features of fewer.
@@ -103,9 +125,11 @@ class ShippedRecipe(Recipe[ShippedSettings]):
             lambda done: reporter.progress("features", done, len(views)),
         )
         held = set(rooms.validation)
+        is_held = np.array([view.sample in held for view in views])
+        furnished = any(sample.room.fixtures for sample in samples)
         train, validation = (
-            _Examples(views, features, np.flatnonzero([(v.sample in held) == side for v in views]))
-            for side in (False, True)
+            _Examples(views, features, np.flatnonzero(chosen), settings.details, furnished)
+            for chosen in (~is_held, is_held)
         )
         return TrainingData(train, validation, rooms.fingerprint, settings.views)
 
@@ -115,9 +139,8 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def load_initial(self, network: nn.Module, model: str) -> None:
-        load_weights(
-            network, (model_folder(model) if model in BUILT_IN else Path(model)) / HEAD_FILE
-        )
+        folder = model_folder(model) if model in BUILT_IN else Path(model)
+        load_weights(network, folder / HEAD_FILE, optional="head.details.")
 
     def parameter_groups(self, network: Any) -> list[ParameterGroup]:
         hidden: list[nn.Parameter] = []
@@ -137,7 +160,9 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         return network.head(features.mul_(gain))
 
     def losses(self, network: nn.Module, batch: Batch) -> dict[str, Tensor]:
-        return head_losses(self._logits(network, batch["features"]), batch)
+        logits = self._logits(network, batch["features"])
+        details = detail_losses(logits, batch) if self.settings.details else {}
+        return head_losses(logits, batch) | details
 
     def scores(self, network: nn.Module, batch: Batch) -> Iterable[float]:
         """The 3D IoU of what the camera sees, from the expected rows."""
@@ -166,6 +191,7 @@ class ShippedRecipe(Recipe[ShippedSettings]):
             parameters=backbone + sum(each.numel() for each in network.parameters()),
             budget=budget,
             taps=settings.taps,
+            tiles=settings.tiles,
             mirrored_pass=settings.mirrored_pass,
         )
         shape = 1, settings.rows, settings.columns, len(settings.taps) * WIDTH

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from panoplan.inference.backbone import STAGES, WIDTH
 from panoplan.training.rooms import RoomSettings
@@ -18,9 +18,13 @@ class ShippedSettings(RoomSettings):
     columns: int = Field(48, gt=0, le=128, multiple_of=4)
     taps: tuple[int, ...] = Field(TAPS, min_length=1)
     """The backbone's blocks that the head reads. It stops after the last."""
+    tiles: int = Field(1, gt=0)
+    """The backbone sees the view in this many parts, side by side, which is quicker."""
     components: int = Field(160, gt=0, le=WIDTH)
     """Principal components kept of each tap."""
     channels: int = Field(96, gt=0)
+    details: bool = False
+    """Whether the head also gives the room's type, its scale, door leaves and fixtures."""
     mirrored_pass: bool = False
     """Whether predicting averages a second, mirrored pass."""
     floor_shift: float = Field(0.3, ge=0, lt=1)
@@ -38,6 +42,12 @@ class ShippedSettings(RoomSettings):
         if not set(taps) <= set(TAPS):
             raise ValueError(f"the backbone gives only blocks {TAPS}")
         return taps
+
+    @model_validator(mode="after")
+    def _whole_tiles(self) -> "ShippedSettings":
+        if self.columns % self.tiles:
+            raise ValueError(f"{self.columns} columns can't be split into {self.tiles} tiles")
+        return self
 
 
 COMMON: dict[str, Any] = {
