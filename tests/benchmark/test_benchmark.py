@@ -17,11 +17,12 @@ from panoplan.cli.main import app
 def yardstick_of_a_tenth(monkeypatch):
     for module in (measuring, running):
         monkeypatch.setattr(module, "yardstick_seconds", lambda: 0.1)
+    monkeypatch.setattr(Bench, "horizonnet", 0.5)
 
 
 def test_seconds_become_yardsticks_and_a_multiple_of_horizonnet(tmp_path):
     row = Bench(tmp_path, []).row("photo", 0.25, 3.0, to_layout=True)
-    assert (row.value, row.times_horizonnet, row.met) == (2.5, 36, True)
+    assert (row.value, row.times_horizonnet, row.met) == (2.5, 2, True)
     assert Bench(tmp_path, []).row("photo", 0.31, 3.0).met is False
 
 
@@ -53,7 +54,7 @@ def test_sections_are_chosen_by_name():
 def test_tables_show_misses_gaps_and_a_busy_machine():
     rows = [Row("slow", 3.456, limit=3, seconds=0.3456), Row("viewer", None, note="no browser")]
     text = Results("A machine", ["fast@1"], 0.1, 0.2, {"Title": rows}).to_markdown()
-    assert "| slow | 3.46 yd | 346 ms | ≤ 3, missed |" in text
+    assert "| slow | 3.46 yardsticks | 346 ms | ≤ 3, missed |" in text
     assert "not measured: no browser" in text
     assert "busy" in text
 
@@ -63,7 +64,7 @@ def test_the_command_measures_a_training_run(make_model, tmp_path):
     arguments = ["benchmark", "--only", "photo", "--model", make_model(), *files]
     assert CliRunner().invoke(app, list(map(str, arguments))).exit_code == 0
     results = json.loads((tmp_path / "speed.json").read_bytes())
-    small, large = results["sections"][SECTIONS["photo"].title]
+    _, small, large = results["sections"][SECTIONS["photo"].title]
     assert small["measure"] == f"{make_model().name}: 2048×1024 JPEG to layout, warm"
     assert large["value"] == pytest.approx(large["seconds"] / 0.1)
     assert str(make_model().parent) not in (tmp_path / "speed.md").read_text(encoding="utf-8")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -20,8 +21,6 @@ from panoplan.benchmark.inputs import SAMPLE, write_sample
 from panoplan.errors import PanoplanError
 
 YARDSTICKS = "yardsticks"
-HORIZONNET_YARDSTICKS = 90
-"""HorizonNet's levelling and network, warm, on the fastest of four photos."""
 SMALL, LARGE, HUGE = 2048, 6720, 12_000
 _VARIANTS = 8
 _MEMORY_POLL_SECONDS = 0.002
@@ -37,6 +36,7 @@ class Row:
     """The target, which the value must not exceed."""
     seconds: float | None = None
     times_horizonnet: float | None = None
+    """Our whole job's speed, against that of HorizonNet's network alone in the same run."""
     note: str | None = None
 
     @property
@@ -100,13 +100,21 @@ class Bench:
     def yardstick(self) -> float:
         return yardstick_seconds()
 
+    @cached_property
+    def horizonnet(self) -> float | None:
+        """The seconds that its network alone takes; None without the `train` extra."""
+        if find_spec("torch") is None:
+            return None
+        from panoplan.benchmark.horizonnet import network_seconds
+
+        return network_seconds()
+
     def row(
         self, measure: str, seconds: float, limit: float | None = None, *, to_layout: bool = False
     ) -> Row:
-        """A time in yardsticks. Photo `to_layout` is the job that HorizonNet's figure is for."""
-        yardsticks = seconds / self.yardstick
-        speed = HORIZONNET_YARDSTICKS / yardsticks if to_layout else None
-        return Row(measure, yardsticks, YARDSTICKS, limit, seconds, speed)
+        """A time in yardsticks. One from photo `to_layout` is also set against HorizonNet's."""
+        speed = self.horizonnet / seconds if to_layout and self.horizonnet else None
+        return Row(measure, seconds / self.yardstick, YARDSTICKS, limit, seconds, speed)
 
     def photo(self, width: int = SMALL, variant: int = 0) -> Path:
         path = self.scratch / f"room-{width}-{variant}.jpg"

@@ -50,6 +50,8 @@ def _limit(model: str, measure: int | str) -> float | None:
 
 
 def photo_rows(bench: Bench) -> Iterator[Row]:
+    if bench.horizonnet:
+        yield bench.row("HorizonNet's network alone, warm", bench.horizonnet)
     for model in bench.models:
         predictor = Predictor(model)
         for width, variants in {SMALL: [*range(8), 0, 1], LARGE: [0, 1] * 3}.items():

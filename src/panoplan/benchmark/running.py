@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import onnxruntime
 
 from panoplan.benchmark.inputs import SAMPLE
-from panoplan.benchmark.measuring import YARDSTICKS, Bench, Row, yardstick_seconds
+from panoplan.benchmark.measuring import Bench, Row, yardstick_seconds
 from panoplan.benchmark.sections import Section
 from panoplan.errors import PanoplanError, missing_extra_message
 from panoplan.evaluation.tables import Table, to_markdown
@@ -47,7 +47,7 @@ class Results:
     def caption(self) -> str:
         before, after = self.yardstick_seconds, self.yardstick_seconds_after
         text = f"{self.machine}. Models: {', '.join(self.models)}. "
-        text += f"One yardstick (yd) took {before * 1000:.0f} ms"
+        text += f"One yardstick took {before * 1000:.0f} ms"
         if max(before / after, after / before) > _BUSY:
             text += f", but {after * 1000:.0f} ms afterwards: the machine was busy, so run it again"
         return f"{text}."
@@ -55,7 +55,7 @@ class Results:
     def tables(self) -> Iterator[Table]:
         """One for each section, without the empty columns."""
         for title, rows in self.sections.items():
-            heading = ["Measure", "Result", "Time", "Times HorizonNet's speed", "Target"]
+            heading = ["Measure", "Result", "Time", "Times the speed of HorizonNet's network", "Target"]
             cells = [_cells(row) for row in rows]
             used = [index for index in range(len(heading)) if any(row[index] for row in cells)]
             heading, *cells = ([row[index] for index in used] for row in (heading, *cells))
@@ -104,7 +104,7 @@ def _figure(value: float) -> str:
 def _cells(row: Row) -> list[str]:
     if row.value is None:
         return [row.measure, f"not measured: {row.note}", "", "", ""]
-    unit = {YARDSTICKS: " yd", "×": "×"}.get(row.unit, f" {row.unit}")
+    unit = {"×": "×"}.get(row.unit, f" {row.unit}")
     seconds = row.seconds or 0
     return [
         row.measure,

@@ -25,7 +25,7 @@ SECTIONS = {
     "viewer": Section("The viewer", "viewer:viewer_rows"),
     "long": Section("From 100 photos to 1,000", "predicting:long_rows", by_default=False),
     "ray": Section("Ray", "predicting:ray_rows", by_default=False, extra="ray"),
-    "synth": Section("Rendering", "research:synth_rows", by_default=False, extra="train"),
+    "synth": Section("Rendering", "research:synth_rows", by_default=False, extra="synth"),
 }
 
 
