@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from panoplan.errors import LayoutWarning
-from panoplan.geometry.frame import Array, plan_longitude, pose_rotation, wrap_angle
+from panoplan.geometry.frame import Array, angles_to_direction, plan_longitude, pose_rotation, wrap_angle
+from panoplan.panorama.decoding import shrink
 from panoplan.panorama.lines import Lines
 from panoplan.panorama.loading import Photo
+from panoplan.panorama.resample import sample_sphere
 from panoplan.panorama.structure import IMAGE_UP, Structure
 from panoplan.panorama.upright import upright_score
 from panoplan.panorama.vanishing import Axes, fit_axes, turn_votes
@@ -68,6 +71,21 @@ def level(photo: Photo) -> Levelling:
     confirmed = (given for given in (np.eye(3), tagged) if _degrees_between(up, given[2]) < noise)
     rotation = next(confirmed, _rotation_to(up))
     return Levelling(rotation, _yaw(lines, up, rotation), warnings)
+
+
+def facing_yaw(pixels: Array, levelling: Levelling) -> float:
+    """The level longitude that faces the brightest of the four walls, or 0 if there are none.
+
+    A model answers a little differently for each wall that it faces. Choosing by the scene keeps
+    the answer the same whichever way the camera pointed.
+    """
+    if levelling.yaw is None:
+        return 0.0
+    grey = shrink(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), 256, 128)
+    longitudes = levelling.yaw - np.pi / 4 + np.arange(256) * (np.pi / 128)
+    band = angles_to_direction(longitudes, np.linspace(-0.7, 0.7, 16)[:, None])
+    light = sample_sphere(grey, band @ levelling.rotation).reshape(16, 4, -1).mean(axis=(0, 2))
+    return float(wrap_angle(levelling.yaw + light.argmax() * np.pi / 2))
 
 
 def _choose_up(

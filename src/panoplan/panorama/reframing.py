@@ -12,7 +12,7 @@ from panoplan.panorama.padding import on_sphere
 from panoplan.panorama.structure import Structure
 from panoplan.panorama.warps import Warp, find_warp
 
-_SURELY_IN_PLACE = 0.75
+_SURELY_IN_PLACE = 0.72
 """A share of square lines that no warped photo reaches, which saves the search."""
 _WALL_LINES = np.radians([35.0, -35.0])
 _LEAST_CHANGE = 0.1

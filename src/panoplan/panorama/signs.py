@@ -28,7 +28,7 @@ def survey(pixels: Array) -> Array:
 
 def light_level(picture: Array) -> float:
     """The grey level that the brightest tenth of the walls reaches."""
-    return float(np.percentile(picture[_HEIGHT // 4 : -_HEIGHT // 4 : 4, ::4].max(axis=2), 90))
+    return float(np.percentile(picture[_HEIGHT // 4 : -_HEIGHT // 4 : 8, ::8].max(axis=2), 90))
 
 
 def is_blank(picture: Array) -> bool:
@@ -54,7 +54,8 @@ def black_margins(picture: Array) -> tuple[float, float]:
 
 def plain_margins(picture: Array) -> tuple[float, float]:
     """The same for rows of any one colour."""
-    return _margins(np.ptp(picture[:, ::4], axis=1).max(axis=1) > _FLAT)
+    spread = cv2.reduce(picture, 1, cv2.REDUCE_MAX) - cv2.reduce(picture, 1, cv2.REDUCE_MIN)
+    return _margins(spread.max(axis=(1, 2)) > _FLAT)
 
 
 def _margins(has_content: Array) -> tuple[float, float]:
@@ -111,8 +112,9 @@ class Ends:
 
 def measure_ends(picture: Array) -> Ends:
     picture = _without_frame(picture)
-    coarse = picture[:, ::4]
-    variation = _row_means(np.abs(coarse - cv2.reduce(coarse, 1, cv2.REDUCE_AVG)))
+    coarse = np.ascontiguousarray(picture[:, ::4])
+    means = cv2.repeat(cv2.reduce(coarse, 1, cv2.REDUCE_AVG), 1, coarse.shape[1])
+    variation = _row_means(cv2.absdiff(coarse, means))
 
     # Caps, bars and plain ceilings match across the seam of any picture.
     telling = variation >= 0.15 * np.percentile(variation, 75)
@@ -137,7 +139,7 @@ def measure_ends(picture: Array) -> Ends:
         loss=float(np.clip(unmatched[0] - unmatched[1:].mean(), -1, 1)),
         match_anyway=bool(mirrored < min(1.5 * across.mean(), 2 * noise) + noise or not has_edges),
         pole=float(np.log(_pole_ratio(variation) + 0.03)),
-        pole_detail=_pole_ratio(_row_means(np.abs(np.diff(coarse, axis=1)))),
+        pole_detail=_pole_ratio(_row_means(cv2.absdiff(coarse[:, 1:], coarse[:, :-1]))),
     )
 
 

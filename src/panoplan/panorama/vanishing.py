@@ -24,12 +24,16 @@ _HORIZON_BAND = np.radians(10)
 _HINT_REACH = np.radians(4)
 _HINT_BONUS = 1.15
 """A sloped ceiling or a stair may have nearly as many lines as the walls have."""
+_UNBEATABLE = 0.65
+"""A share of all lines. Axes near a hint that have it need no search for better ones."""
 _BUILT_ERROR = np.radians(0.5)
 """How far even a long line misses its axis, through stitching and building errors."""
 _POINT_ERROR = 0.001
 """A line of length L has its direction wrong by this over L to the power 1.5, in radians."""
 REACH = 3.0
 """Lines that miss an axis by more of their standard errors than this have no say."""
+_CROSS = np.cross(np.eye(3)[:, None], np.eye(3))
+"""Cross products as matrix products, which are many times quicker than `np.cross`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +63,14 @@ def find_axes(lines: Lines, hints: list[Array]) -> Axes:
         is_expected = np.abs(axes.directions @ np.transpose(hints)).max() > np.cos(_HINT_REACH)
         return axes.support * (_HINT_BONUS if is_expected else 1)
 
-    candidates = []
-    for axis in [*hints, *_vanishing_points(longest)]:
+    def axes_about(axis: Array) -> Axes:
         turns, votes = turn_votes(longest, axis)
-        candidates.append(fit_axes(longest, turns[votes.argmax()], axis))
-    return _refine(lines, max(candidates, key=merit).directions, slacks=(1, 1, 1, 1))
+        return fit_axes(longest, turns[votes.argmax()], axis)
+
+    best = max(map(axes_about, hints), key=merit)
+    if merit(best) < _UNBEATABLE * longest.lengths.sum():
+        best = max([best, *map(axes_about, _vanishing_points(longest))], key=merit)
+    return _refine(lines, best.directions, slacks=(1, 1, 1, 1))
 
 
 def fit_axes(lines: Lines, first: Array, last: Array) -> Axes:
@@ -112,7 +119,8 @@ def _refine(lines: Lines, directions: Array, slacks: tuple[float, ...]) -> Axes:
         axis = np.abs(miss).argmin(axis=1)
         miss, distance = miss[each, axis], distance[each, axis]
         agreed = agreement(miss, slack * tolerance)
-        slopes = np.cross(directions[axis], lines.normals) / distance[:, None]
+        crossed = lines.normals @ (directions @ _CROSS.reshape(3, 9)).reshape(3, 3, 3)
+        slopes = crossed[axis, each] / distance[:, None]
         weighted = slopes.T * (agreed * (REACH / tolerance) ** 2)
         # The added term holds still whatever the lines leave free, such as a round room's yaw.
         covariance = np.linalg.inv(weighted @ slopes + 100 * np.eye(3))

@@ -117,7 +117,7 @@ class _ShownLines:
         eastward = outward[:, [1, 0, 2]] * [1, -1, 0]
         tangents = np.cross(lines.normals, lines.middles)
         run, rise = (tangents * eastward).sum(axis=1), tangents[:, 2] / np.cos(latitude)
-        return cls(latitude, outward.T, eastward.T, run, rise)
+        return cls(*(part.astype(np.float32) for part in (latitude, outward.T, eastward.T, run, rise)))
 
     def misses(self, directions: Array, warps: Array, cylinder: Array) -> tuple[Array, Array]:
         """For k sets of axes and warps, the sine (k, n) by which each line misses its nearest axis,
@@ -125,6 +125,7 @@ class _ShownLines:
 
         Angles are taken in the picture, so that no warp gains by flattening the lines.
         """
+        directions, warps = directions.astype(np.float32), warps.astype(np.float32)
         parts = directions @ self.eastward, directions @ self.outward, directions[..., 2:]
         east, out, up = (part.swapaxes(0, 1) for part in parts)
         each_miss = self._miss(east, out, up, warps, cylinder)
@@ -139,7 +140,7 @@ class _ShownLines:
         east = x * self.eastward[0] + y * self.eastward[1]
         out = x * self.outward[0] + y * self.outward[1]
         miss, *turned = self._miss(east, out, z, warps, cylinder)
-        nudged = warps + _NUDGE * np.eye(2)[:, None]
+        nudged = warps + _NUDGE * np.eye(2, dtype=np.float32)[:, None]
         warped = self._miss(east[0], out[0], z[0], nudged, cylinder)
         return miss, (np.array([*turned, *warped]) - miss).swapaxes(0, 1) / _NUDGE
 

@@ -68,9 +68,9 @@ class DistanceCosts:
 
     def likeliest_log_ratio(self) -> float:
         """The shift under which the two lines agree best, whatever the walls."""
-        size = 2 * len(LOG_DISTANCES)
+        size = 512  # A quick length, with room for the longest shift.
         spectra = []
-        for costs in (self.floor, self.ceiling):
+        for costs in (self.floor[::2], self.ceiling[::2]):
             chances = np.maximum(np.exp(-costs) - OUTLIER, 0) * _ROW_WIDTHS
             chances /= chances.sum(axis=1, keepdims=True) + 1e-9
             spectra.append(np.fft.rfft(chances, size))

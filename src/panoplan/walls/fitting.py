@@ -1,8 +1,9 @@
 """Fits walls to the rows' distributions, so that a floor hidden by a bed defers to the ceiling."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from panoplan.geometry.frame import Array, plan_longitude, plan_points, wrap_angle
 from panoplan.geometry.polygon import dominant_direction
@@ -26,11 +27,13 @@ SAME_WALL = 0.12
 TEMPERATURE = 8.0
 """Neighbouring columns err together, so summed costs overstate how sure they are."""
 SCENE_RATIO_SPREAD = 0.08
+EDGE_ON = 0.03
+"""The least cosine between a ray and its wall's normal."""
 
 
 def _obliqueness(longitudes: Array, normal: float | Array) -> Array:
     """Log distance along each ray to a wall, less the wall's own log distance."""
-    return -np.log(np.maximum(np.cos(longitudes - normal), 0.03))
+    return -np.log(np.maximum(np.cos(longitudes - normal), EDGE_ON))
 
 
 def _estimate_direction(evidence: Evidence, costs: Array) -> float:
@@ -39,19 +42,20 @@ def _estimate_direction(evidence: Evidence, costs: Array) -> float:
     return dominant_direction(plan_longitude(chords), np.ones(len(points)))
 
 
-@dataclass(frozen=True, eq=False)
 class _Placer:
     """Finds where along the distance grid a run's wall stands."""
 
-    longitudes: Array
-    costs: Array
+    def __init__(self, longitudes: Array, costs: Array) -> None:
+        self.longitudes, self.costs = longitudes, costs
+        padded = np.pad(costs, ((0, 0), (0, round(-np.log(EDGE_ON) / STEP) + 1)), mode="edge")
+        self.shifted = sliding_window_view(padded, costs.shape[1], axis=1)
+        """(N, shifts, distances)."""
 
     def place(self, run: Run, turns: Array) -> tuple[Array, Array]:
         """The best cost and log distance with the wall turned by each of `turns`."""
         costs, longitudes = self.costs[run.columns], self.longitudes[run.columns]
         oblique = _obliqueness(longitudes, run.normal)
-        shifted = np.arange(len(LOG_DISTANCES)) + np.round(oblique / STEP).astype(int)[:, None]
-        profile = np.take_along_axis(costs, shifted.clip(max=costs.shape[1] - 1), 1).sum(axis=0)
+        profile = self.shifted[run.columns, np.round(oblique / STEP).astype(int)].sum(axis=0)
         turned = _obliqueness(longitudes[:, None], run.normal + turns)
         # Pivoting about the run's middle keeps the best distance near the centre of the search.
         centres = LOG_DISTANCES[profile.argmin()] + oblique.mean() - turned.mean(axis=0)
