@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from panoplan.inference.batch.outcome import Outcome
 from panoplan.layout import quantities
+from panoplan.layout.clarity import describe_confidence
 from panoplan.layout.layout import Layout
 from panoplan.layout.quantities import printable
+from panoplan.layout.room_types import is_room
 
 if TYPE_CHECKING:
     from panoplan.inference.batch import Batch
@@ -51,7 +53,10 @@ def _report_one(batch: "Batch | RayBatch") -> int:
     if not quantities.is_precise(record) and outcome.status != "corrected":
         scale += " For a measured plan, pass --camera-height or --room-height."
     print(f"{_shown(outcome.photo)}: {_size(record, units)}")
-    print(f"  Walls: {', '.join(lengths)}\n  {scale}")
+    if is_room(record):
+        print(f"  Walls: {', '.join(lengths)}\n  {scale}")
+        if record.room.doubtful_walls and (clarity := describe_confidence(record, units)):
+            print(f"  {clarity.advice}")
     _print_notes(outcome, record)
     print("Up to date:" if outcome.status == "unchanged" else "Files:")
     for name in outcome.files:
@@ -82,7 +87,7 @@ def _report_many(batch: "Batch | RayBatch") -> int:
                 counts["warned"] += bool(record.warnings)
                 size = _size(record, batch.options.units)
                 place = f"[{counts['photos']}/{batch.count}] {_shown(outcome.photo)}"
-                print(f"{place}: {size}, scale {record.scale.source}")
+                print(f"{place}: {size}" + f", scale {record.scale.source}" * is_room(record))
                 _print_notes(outcome, record)
     if others:
         kinds = ", ".join(f"{count} {suffix}" for suffix, count in others.most_common())
@@ -113,8 +118,11 @@ def _print_summary(batch: "Batch | RayBatch", counts: Counter[str], seconds: flo
 
 
 def _size(record: Layout, units: str) -> str:
+    if not is_room(record):
+        return "not a room, so no area"
     room = record.room
     facts = [
+        *([record.type] if record.type else []),
         f"{'' if quantities.is_precise(record) else 'about '}"
         f"{quantities.area_text(record, room.area, units)}",
         f"{quantities.length_text(record, room.room_height, units)} high",
@@ -122,8 +130,8 @@ def _size(record: Layout, units: str) -> str:
     ]
     for kind, count in Counter(each.kind for each in room.openings).items():
         facts.append(f"{count} {kind}{'s' if count > 1 else ''}")
-    if record.confidence is not None:
-        facts.append(f"confidence {record.confidence:.2f}")
+    if clarity := describe_confidence(record):
+        facts.append(f"walls {clarity.level}")
     return ", ".join(facts)
 
 

@@ -61,7 +61,7 @@ def train(
             settings.parse_assignments(assignments or []),
             {key: value for key, value in flags.items() if value is not None},
         )
-        recipe = choose_recipe(given)
+        recipe = choose_recipe(given, output)
         if output is None or show_settings:
             echo(settings.to_toml(recipe.settings))
             return

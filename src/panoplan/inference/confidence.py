@@ -8,11 +8,11 @@ from panoplan.errors import LayoutWarning
 from panoplan.geometry.frame import Array
 from panoplan.geometry.polygon import cast_rays
 from panoplan.geometry.room import Room
+from panoplan.layout.clarity import LOW_CONFIDENCE, unclear_walls
 from panoplan.walls.evidence import Evidence, RowDistributions
 
 WORST_MISFIT = 0.5
 DOUBTFUL_MISFIT = 0.09
-LOW_CONFIDENCE = 0.7
 # The fall in log IoU for each unit of each, calibrated on photographs.
 SPREAD_COST = 2.4
 MISFIT_COST = 1.1
@@ -30,7 +30,6 @@ SCENE_WARNINGS = {
         "unreliable."
     ),
 }
-UNCLEAR = LayoutWarning("low_confidence", "The walls are unclear in this photo. Check the plan.")
 
 
 def _column_doubts(room: Room, rows: RowDistributions, longitudes: Array) -> tuple[Array, Array]:
@@ -59,6 +58,7 @@ def assess(room: Room, evidence: Evidence) -> tuple[Room, float | None, list[Lay
     loss += TWO_LEVEL_COST * scene["two_level_ceiling"]
     confidence = float(np.exp(-loss)) * (1 - scene["not_a_room"])
     doubtful = {int(wall) for wall in set(walls) if misfit[walls == wall].mean() > DOUBTFUL_MISFIT}
+    room = replace(room, doubtful_walls=frozenset(doubtful))
     if confidence < LOW_CONFIDENCE and "not_a_room" not in codes:
-        warnings.append(UNCLEAR)
-    return replace(room, doubtful_walls=frozenset(doubtful)), confidence, warnings
+        warnings.append(LayoutWarning("low_confidence", unclear_walls(room)))
+    return room, confidence, warnings

@@ -15,6 +15,8 @@ from panoplan.inference.models import BUILT_IN, model_folder
 from panoplan.inference.network import Network, Patches
 from panoplan.layout.layout import Layout, PhotoReference
 from panoplan.layout.rescaling import rescale
+from panoplan.layout.room_types import is_room, likeliest_type
+from panoplan.layout.scale_check import with_scale_checked
 from panoplan.layout.scale_estimate import estimate_camera_height
 from panoplan.panorama.levelling import Levelling
 from panoplan.panorama.levelling import level as find_level
@@ -22,6 +24,7 @@ from panoplan.panorama.loading import Photo, PhotoSource, load_photo
 from panoplan.system.cpus import cores_to_use
 from panoplan.walls.evidence import Evidence
 from panoplan.walls.fitters import Fitter, resolve_fitter
+from panoplan.walls.fixtures import with_fixtures
 from panoplan.walls.openings import with_openings
 
 FALLBACK = LayoutWarning("fallback_fit", "No straight walls fitted, so the outline is only traced.")
@@ -94,8 +97,9 @@ class Predictor:
             warnings.append(FALLBACK)
         room, confidence, doubts = assess(with_openings(room, seen.evidence), seen.evidence)
         height, scale = estimate_camera_height([room])
+        room = room.at_camera_height(height)
         layout = Layout(
-            room=room.turned(seen.yaw).at_camera_height(height),
+            room=room.turned(seen.yaw),
             scale=scale,
             frame=seen.frame,
             photo=PhotoReference(seen.photo.path, seen.photo.sha256),
@@ -103,8 +107,12 @@ class Predictor:
             confidence=confidence,
             warnings=(*warnings, *doubts),
         )
+        if is_room(layout):
+            furnished = with_fixtures(room, seen.evidence).turned(seen.yaw)
+            layout = replace(layout, room=furnished, type=likeliest_type(seen.evidence.types))
         if camera_height is not None or room_height is not None:
             layout = rescale(layout, camera_height=camera_height, room_height=room_height)
+            layout = with_scale_checked(layout)
         return replace(layout, loaded_photo=seen.photo)
 
     def _trace(self, analysis: Analysis) -> Room:

@@ -7,8 +7,8 @@ import numpy as np
 
 from panoplan.geometry.frame import Array, column_longitudes, height_at, plan_points
 from panoplan.geometry.polygon import cast_rays, cross, edge_vectors
-from panoplan.geometry.room import OPENING_KINDS, Opening, Room
-from panoplan.walls.evidence import Evidence, OpeningEvidence
+from panoplan.geometry.room import OPENING_KINDS, Leaf, Opening, Room
+from panoplan.walls.evidence import LEAF_KINDS, SWINGS, Evidence, LeafEvidence, OpeningEvidence
 
 # Lengths are in camera heights, since the scale is not known yet.
 NARROWEST = 0.18
@@ -18,6 +18,12 @@ EDGE_CHANCE = 0.35
 SURE_CHANCE = 0.55
 """An opening reaches as far as `EDGE_CHANCE`, and counts if some column of it reaches this."""
 DISTINCT_KIND = 0.9
+SLIMMEST_DOOR = 0.24
+"""Width over height: half a metre for a usual door. A slimmer one is a cupboard's, or a sliver."""
+SHORTEST_DOOR = 0.5
+"""As a share of the room's height, unless the door is taller than the camera."""
+SURE_LEAF = 0.6
+SURE_SWING = 0.8
 
 
 def _spans(labels: Array) -> list[Array]:
@@ -36,9 +42,36 @@ def _split_by_kind(columns: Array, seen: OpeningEvidence) -> list[Array]:
     return np.split(columns, cuts) if distinct else [columns]
 
 
+def _leaf(seen: LeafEvidence, columns: Array) -> Leaf | None:
+    """How a door opens, as far as that can be seen."""
+    kinds, swings = (chances[1:, columns].mean(axis=1) for chances in (seen.kinds, seen.swings))
+    if kinds.max() < SURE_LEAF:
+        return None
+    leaf = Leaf(LEAF_KINDS[kinds.argmax()])
+    if leaf.kind == "sliding" or swings.max() < SURE_SWING:
+        return leaf
+    opens = SWINGS[swings.argmax()]
+    if leaf.kind == "double":
+        return replace(leaf, opens=opens)
+    on_right = seen.hinge[columns].mean()
+    if max(on_right, 1 - on_right) < SURE_SWING:
+        return leaf
+    return replace(leaf, hinge="end" if on_right > 0.5 else "start", opens=opens)
+
+
+def _is_plausible(opening: Opening, room: Room) -> bool:
+    if min(opening.width / NARROWEST, opening.height / LOWEST) < room.camera_height:
+        return False
+    tall = opening.top >= min(SHORTEST_DOOR * room.room_height, 1.3 * room.camera_height)
+    wide = opening.width >= SLIMMEST_DOOR * min(opening.top, 2 * room.camera_height)
+    return opening.kind == "window" or (tall and wide)
+
+
 def _opening(
-    room: Room, seen: OpeningEvidence, columns: Array, wall: int, distances: Array
+    room: Room, evidence: Evidence, columns: Array, wall: int, distances: Array
 ) -> Opening | None:
+    seen = evidence.openings
+    assert seen is not None
     chances = seen.kinds[1:, columns]
     if chances.sum(axis=0).max() < SURE_CHANCE:
         return None
@@ -53,10 +86,9 @@ def _opening(
     rises = np.median(height_at(np.array([seen.bottom, seen.top])[:, columns], distances), axis=1)
     bottom, top = (rises + room.camera_height).clip(0, room.room_height)
     bottom = bottom if kind == "window" else 0.0
-    large = min((end - start) / NARROWEST, (top - bottom) / LOWEST) >= room.camera_height
-    if not large or len(columns) < FEWEST_COLUMNS:
-        return None
-    return Opening(kind, wall, float(start), float(end), float(bottom), float(top))
+    leaf = _leaf(evidence.leaves, columns) if kind == "door" and evidence.leaves else None
+    opening = Opening(kind, wall, float(start), float(end), float(bottom), float(top), leaf)
+    return opening if len(columns) >= FEWEST_COLUMNS and _is_plausible(opening, room) else None
 
 
 def with_openings(room: Room, evidence: Evidence) -> Room:
@@ -66,7 +98,7 @@ def with_openings(room: Room, evidence: Evidence) -> Room:
         return room
     distances, walls = cast_rays(room.floor_polygon, evidence.longitudes)
     found = (
-        _opening(room, seen, columns, int(walls[columns[0]]), distances[columns])
+        _opening(room, evidence, columns, int(walls[columns[0]]), distances[columns])
         for span in _spans(np.where(1 - seen.kinds[0] > EDGE_CHANCE, 1 + walls, 0))
         for columns in _split_by_kind(span, seen)
     )

@@ -11,6 +11,7 @@ from panoplan.errors import ExportError, PanoplanError
 from panoplan.inference.batch.discovery import Discovery, PassedOver
 from panoplan.layout.layout import Layout
 from panoplan.layout.layout_file import relative_path
+from panoplan.layout.room_types import is_room
 
 Status = Literal["done", "unchanged", "corrected", "failed", "passed_over"]
 
@@ -46,6 +47,7 @@ class Outcome:
     def row(self, out: Path) -> dict[str, Any]:
         """A flat row for a table. Paths are relative to `out`, and lengths are in metres."""
         record = self.record
+        room = record.room if record and is_room(record) else None
         return {
             "photo": relative_path(self.photo, out),
             "status": self.status,
@@ -53,10 +55,10 @@ class Outcome:
             "message": self.message,
             "name": self.name,
             "files": list(self.files),
-            "area": record and round(record.room.area, 3),
-            "room_height": record and round(record.room.room_height, 3),
+            "area": room and round(room.area, 3),
+            "room_height": room and round(room.room_height, 3),
             "camera_height": record and round(record.room.camera_height, 3),
-            "walls": record and len(record.room.floor_polygon),
+            "walls": room and len(room.floor_polygon),
             "scale_source": record and record.scale.source,
             "confidence": record and record.confidence,
             "warnings": [warning.code for warning in record.warnings] if record else [],

@@ -1,0 +1,44 @@
+"""Says when a measured height can't be squared with the doors and the ceiling in the photo."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from panoplan.errors import LayoutWarning
+from panoplan.layout.layout import Layout
+from panoplan.layout.room_types import is_room
+from panoplan.layout.scale_estimate import estimate_camera_height
+
+SCALE_DISAGREES = "scale_disagrees"
+
+# In metres. Wide enough for a cottage's doors and a villa's, as a photo reads them.
+BELIEVABLE_DOORS = (1.72, 2.75)
+LOWEST_CEILING = 1.95
+_MEASURED = {"camera_height": "camera height", "room_height": "room height"}
+
+
+def with_scale_checked(layout: Layout) -> Layout:
+    """The layout, at the same scale, with or without the warning that its measurement deserves."""
+    others = tuple(warning for warning in layout.warnings if warning.code != SCALE_DISAGREES)
+    measured = _MEASURED.get(layout.scale.basis)
+    if measured is None or not is_room(layout) or (oddity := _oddity(layout)) is None:
+        return replace(layout, warnings=others)
+    room = layout.room
+    usual = room.at_camera_height(estimate_camera_height([room])[0])
+    given, suggested = (getattr(each, layout.scale.basis) for each in (room, usual))
+    message = (
+        f"The {measured} of {given:.2f} m is kept, but it disagrees with the photo: it makes "
+        f"{oddity}. The photo suggests about {suggested:.1f} m. Check the measurement."
+    )
+    return replace(layout, warnings=(*others, LayoutWarning(SCALE_DISAGREES, message)))
+
+
+def _oddity(layout: Layout) -> str | None:
+    tops = [opening.top for opening in layout.openings if opening.kind == "door"]
+    low, high = BELIEVABLE_DOORS
+    # One ordinary door is enough: the others may be a garage's or a cupboard's.
+    if tops and not any(low <= top <= high for top in tops):
+        return f"the doors {np.median(tops):.1f} m high"
+    if not tops and layout.room_height < LOWEST_CEILING:
+        return f"the ceiling {layout.room_height:.1f} m high"
+    return None
