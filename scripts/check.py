@@ -29,6 +29,7 @@ STATIC_CHECKS: dict[str, Command] = {
     "ruff format": [BIN / "ruff", "format", "--check"],
     "import order": [BIN / "lint-imports"],
     "mypy": [BIN / "mypy"],
+    "browser code": [BIN / "python", "scripts/check_pages.py"],
 }
 
 
@@ -55,7 +56,8 @@ def install_package() -> bool:
         venv.create(VENV, with_pip=True)
     # Compiling all of torch and Ray takes longer than compiling what the tests import.
     install = ["-m", "pip", "install", "--no-compile", "-e", ".[train,ifc,ray,heic,dev]"]
-    return run("pip install", [BIN / "python", *install])
+    tools = [BIN / "python", "scripts/bundle.py", "--tools"]
+    return run("pip install", [BIN / "python", *install]) and run("npm ci", tools)
 
 
 def install_validator() -> bool:

@@ -1,5 +1,6 @@
 """Fixtures and settings that all tests share."""
 
+import runpy
 from functools import cache
 from pathlib import Path
 
@@ -26,6 +27,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """The tests see the browser code as it is now."""
+    runpy.run_path(str(config.rootpath / "scripts/bundle.py"))["bundle"]()
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,12 @@
 """The wheel as a user gets it: built, then installed alone in a new environment."""
 
+import gzip
 import json
 import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import venv
 import zipfile
 
@@ -32,8 +34,9 @@ def run(*command, **options):
 
 @pytest.fixture(scope="module")
 def wheel(repository, tmp_path_factory):
+    """Built from the source distribution, which holds no bundle."""
     folder = tmp_path_factory.mktemp("wheel")
-    run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, repository)
+    run(sys.executable, "-m", "build", "--outdir", folder, repository)
     return next(folder.glob("*.whl"))
 
 
@@ -58,6 +61,18 @@ def test_the_wheel_holds_the_whole_package_and_small_weights(wheel, repository):
     assert {name for name in expected if "__pycache__" not in name} <= set(sizes)
     weights = sum(size for name, size in sizes.items() if name.startswith("panoplan/weights/"))
     assert 10e6 < weights <= 55e6
+
+
+def test_the_bundles_are_built_with_the_wheel_and_hold_their_licences(wheel):
+    with tarfile.open(next(wheel.parent.glob("*.tar.gz"))) as source:
+        assert not [
+            name for name in source.getnames() if {"bundle", "node_modules"} & {*name.split("/")}
+        ]
+    with zipfile.ZipFile(wheel) as archive:
+        editor = archive.read("panoplan/viewer/page/bundle/editor.js")
+        sheet = gzip.decompress(archive.read("panoplan/exports/web/bundle/sheet.js.gz"))
+    for script in (editor, sheet):
+        assert b"three.js authors" in script[:2000] and b"Permission is hereby" in script[:2000]
 
 
 def test_the_install_is_small_and_has_no_torch(environment):

@@ -10,7 +10,7 @@ from panoplan.exports.images import jpeg_bytes
 from panoplan.exports.options import ExportOptions
 from panoplan.exports.photo_pixels import texture_pixels
 from panoplan.exports.svg import write_svg
-from panoplan.exports.web.scene import room_scene
+from panoplan.exports.web.scene import SheetData, room_scene
 from panoplan.layout.layout import Layout
 from panoplan.layout.quantities import printable
 
@@ -21,11 +21,7 @@ def write_html(layout: Layout, options: ExportOptions) -> bytes:
     scene = room_scene(layout, options.units, _TEXTS_ACROSS)
     pixels = texture_pixels(layout, options)
     photo = None if pixels is None else _data_url("image/jpeg", jpeg_bytes(pixels))
-    # A module in a data URL has no folder, so its neighbours are found through the import map.
-    modules = {
-        path.name: _data_url("text/javascript", path.read_bytes().replace(b'from "./', b'from "'))
-        for path in sorted(web.FOLDER.glob("*.js"))
-    }
+    data: SheetData = {"scene": scene, "photo": photo}
     page = Template(_text("sheet.html")).substitute(
         title=escape(printable(layout.name) or "Room"),
         styles=_text("theme.css") + _text("sheet.css"),
@@ -37,8 +33,9 @@ def write_html(layout: Layout, options: ExportOptions) -> bytes:
         plan=write_svg(layout, options).decode().partition("?>")[2],
         cautions="".join(f'<p class="caution">{escape(each)}</p>' for each in scene["cautions"]),
         scale_note=escape(scene["scale_note"]),
-        data=_script_json({"scene": scene, "photo": photo}),
-        modules=_script_json({"imports": modules}),
+        data=_script_json(data),
+        packed=_data_url("application/gzip", web.bundled(web.FOLDER, "sheet.js.gz")),
+        unpack=_text("unpack.js"),
     )
     return page.encode()
 

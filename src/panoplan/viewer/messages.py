@@ -43,6 +43,7 @@ class Listing(TypedDict):
 
 
 class CornerHandle(TypedDict):
+    id: int
     at: Point
     visible: bool
 
@@ -56,6 +57,7 @@ class Sightline(TypedDict):
 
 
 class WallHandle(TypedDict):
+    id: int
     start: Point
     end: Point
     length: str
@@ -70,6 +72,7 @@ class WallHandle(TypedDict):
 
 
 class OpeningHandle(TypedDict):
+    id: int
     kind: OpeningKind
     wall: int
     corners: list[Point]

@@ -8,30 +8,21 @@ from starlette.routing import Route
 
 from panoplan.exports import web
 
-PAGE_FOLDER = Path(__file__).with_name("page")
-# Python's own table of types comes from the registry on Windows, where .js is often wrong.
-_MEDIA_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
+_FOLDER = Path(__file__).with_name("page")
 
 
 def page_routes() -> list[Route]:
+    styles = [web.FOLDER / "theme.css", *_FOLDER.glob("*.css")]
     return [
-        _file_route("/", PAGE_FOLDER / "index.html"),
-        *(
-            _file_route(f"/{folder.name}/{path.name}", path)
-            for folder in (PAGE_FOLDER, web.FOLDER)
-            for path in folder.iterdir()
-            if path.suffix in _MEDIA_TYPES and path.suffix != ".html"
-        ),
+        _route("/", (_FOLDER / "index.html").read_bytes(), "text/html"),
+        _route("/icon.svg", (_FOLDER / "icon.svg").read_bytes(), "image/svg+xml"),
+        _route("/editor.js", web.bundled(_FOLDER, "editor.js"), "text/javascript"),
+        *(_route(f"/{path.name}", path.read_bytes(), "text/css") for path in styles),
     ]
 
 
-def _file_route(address: str, path: Path) -> Route:
+def _route(address: str, content: bytes, media_type: str) -> Route:
     async def endpoint(request: Request) -> Response:
-        return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
+        return Response(content, media_type=media_type)
 
     return Route(address, endpoint)

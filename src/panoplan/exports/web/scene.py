@@ -1,4 +1,4 @@
-"""A layout as the plain data that `room-view.js` and `plan-view.js` draw."""
+"""A layout as the plain data that the views draw."""
 
 from typing import Any, Literal, NotRequired
 
@@ -63,17 +63,46 @@ class PaintedTriangles(TypedDict):
     triangles: list[float]
 
 
-class RoomScene(TypedDict):
+class Viewpoint(TypedDict):
+    """Where a photo was taken."""
+
+    photo: str
+    """Its name in a home. A lone room's is empty."""
+    position: Point
+    heading: float
+    """Radians clockwise from +Y to its centre column."""
     levelling: list[list[float]]
+
+
+class RoomModel(TypedDict):
+    surfaces: list[PaintedTriangles]
+    viewpoint: Viewpoint | None
+    """Of the photo that is cast onto it."""
+    reach: list[float]
+    """How far that photo sees, column by column."""
+
+
+class ModelScene(TypedDict):
     direction: float
     centre: Point
     extremes: list[Point]
-    reach: list[float]
-    surfaces: list[PaintedTriangles]
+    rooms: list[RoomModel]
+
+
+class RoomScene(TypedDict):
+    viewpoint: Viewpoint | None
+    model: ModelScene
     plan: PlanScene
     figures: list[tuple[str, str]]
     scale_note: str
     cautions: list[str]
+
+
+class SheetData(TypedDict):
+    """What the HTML export carries for its script."""
+
+    scene: RoomScene
+    photo: str | None
 
 
 def rounded(numbers: ArrayLike) -> Any:
@@ -89,24 +118,35 @@ def room_scene(
     corners = room.corners_3d().reshape(-1, 3)
     squared = room.turned(-room.direction).floor_polygon
     centre = np.append(room.shape.oriented_envelope.centroid.coords[0], corners[:, 2].mean())
-    return {
+    viewpoint: Viewpoint = {
+        "photo": "",
+        "position": [0, 0, 0],
+        "heading": 0,
         "levelling": np.asarray(layout.frame.levelling).tolist(),
-        "direction": room.direction,
-        "centre": rounded(centre),
-        "extremes": rounded(corners),
-        "reach": _reach(room),
-        "surfaces": [
-            {
-                "colour": list(COLOURS[each.kind]),
-                "triangles": rounded(each.vertices[each.triangles].ravel()),
-            }
-            for each in room_surfaces(room)
-        ],
+    }
+    return {
+        "viewpoint": viewpoint,
+        "model": {
+            "direction": room.direction,
+            "centre": rounded(centre),
+            "extremes": rounded(corners),
+            "rooms": [{"surfaces": _surfaces(room), "viewpoint": viewpoint, "reach": _reach(room)}],
+        },
         "plan": _plan(layout, units, float(np.ptp(squared, axis=0).max()) / texts_across, turn),
         "figures": room_figures(layout, units),
         "scale_note": scale_note(layout, units),
         "cautions": cautions(layout),
     }
+
+
+def _surfaces(room: Room) -> list[PaintedTriangles]:
+    return [
+        {
+            "colour": list(COLOURS[surface.kind]),
+            "triangles": rounded(surface.vertices[surface.triangles].ravel()),
+        }
+        for surface in room_surfaces(room)
+    ]
 
 
 def _reach(room: Room) -> list[float]:

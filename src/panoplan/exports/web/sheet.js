@@ -1,21 +1,27 @@
-// The HTML export's only script: shows the room and the plan that the page carries.
+// The HTML export's script: shows the room and the plan that the page carries.
 
 import { byId } from "./dom.js";
+import { ModelView } from "./model-view.js";
+import { photoTexture } from "./photo-material.js";
 import { PlanView } from "./plan-view.js";
-import { RoomView } from "./room-view.js";
 
+/** @type {import("#python").SheetData} */
 const { scene, photo } = JSON.parse(byId("data").textContent);
 byId("views").hidden = false;
-const [room, plan] = [new RoomView(byId("room")), new PlanView(byId("plan"))];
-for (const view of [room, plan]) {
-  view.setScene(scene);
+byId("still").remove();
+const [model, plan] = [new ModelView(byId("room")), new PlanView(byId("plan"))];
+model.setScene(scene.model);
+plan.setScene(scene.plan);
+plan.followsOneFinger = false;
+for (const view of [model, plan]) {
   view.reset();
   view.element.addEventListener("dblclick", () => view.reset());
 }
 if (photo) {
-  const image = new Image();
-  image.src = photo;
+  const image = Object.assign(new Image(), { src: photo });
   await image.decode();
-  room.painter.setPhoto(image);
+  const texture = photoTexture(image);
+  model.photoOf = () => texture;
+  model.redraw();
 }
 requestAnimationFrame(() => (document.body.dataset.drawn = "true"));

@@ -1,36 +1,33 @@
 // The export menu.
 
-import { byId, html } from "../web/dom.js";
+import { byId, html } from "../../exports/web/dom.js";
 import { request } from "./api.js";
 import { settled } from "./editing.js";
-import { toast } from "./notices.js";
+import { complain } from "./notices.js";
 import { state, watch } from "./store.js";
 
-async function download(format, button) {
-  button.ariaBusy = true;
-  try {
-    await settled();
-    const query = { format, with_photo: byId("with-photo").checked };
-    const response = await request(`rooms/${state.roomId}/download`, query);
-    const name = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
-    const href = URL.createObjectURL(await response.blob());
-    html("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
-  } catch (refusal) {
-    toast(refusal.message, "error");
-  }
-  button.ariaBusy = false;
-  byId("export-menu").hidePopover();
+/** @param {string} format */
+async function download(format) {
+  await settled();
+  const query = { format, with_photo: byId("with-photo", HTMLInputElement).checked };
+  const response = await request(`rooms/${state.roomId}/download`, query);
+  const [, name] = (response.headers.get("Content-Disposition") ?? "").split("''");
+  const href = URL.createObjectURL(await response.blob());
+  html("a", { href, download: decodeURIComponent(name) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-watch(["setup"], () => {
-  const rows = state.setup.formats.map(([format, description]) =>
-    html(
-      "button",
-      { "data-format": format, onclick: (event) => download(format, event.currentTarget) },
-      html("span", {}, description),
-      html("code", {}, format),
-    ),
-  );
-  byId("formats").replaceChildren(...rows);
-});
+/** @param {import("#python").Setup["formats"][number]} format */
+function row([format, description]) {
+  const label = [html("span", {}, description), html("code", {}, format)];
+  const button = html("button", { "data-format": format }, label);
+  button.onclick = async () => {
+    button.ariaBusy = "true";
+    await download(format).catch(complain);
+    button.ariaBusy = "false";
+    byId("export-menu").hidePopover();
+  };
+  return button;
+}
+
+watch(["setup"], () => byId("formats").replaceChildren(...(state.setup?.formats ?? []).map(row)));

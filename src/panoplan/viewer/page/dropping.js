@@ -1,66 +1,132 @@
 // Photos that are dropped on the page, or chosen in a file dialog.
 
-import { byId } from "../web/dom.js";
-import { request } from "./api.js";
-import { toast } from "./notices.js";
+import { all, byId, html } from "../../exports/web/dom.js";
+import { hasCode, request } from "./api.js";
+import { isTracing } from "./marking.js";
+import { complain, messageOf } from "./notices.js";
 import { openRoom, refreshList } from "./rooms.js";
-import { state, update, watch } from "./store.js";
+import { state, watch } from "./store.js";
 
+/** @type {Set<File>} */
+const unsent = new Set();
+let [dropped, added] = [0, 0];
+
+/**
+ * @param {File} file
+ * @returns {Promise<import("#python").Dropped>}
+ */
 async function send(file) {
-  const limit = state.setup.max_upload_bytes;
+  const limit = state.setup?.max_upload_bytes ?? Infinity;
   if (file.size > limit) {
-    throw new Error(
-      `${file.name} is over ${limit / 1e6} MB. Open it by its path: panoplan view FILE`,
-    );
+    const advice = "Open it by its path: panoplan view FILE";
+    throw new Error(`${file.name} is over ${limit / 1e6} MB. ${advice}`);
   }
-  // A folder arrives as a file that can't be read.
-  await file
-    .slice(0, 1)
-    .arrayBuffer()
-    .catch(() => {
-      throw new Error(`${file.name} can't be read. For a folder, drop the photos that are in it.`);
-    });
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    // A folder arrives as a file that can't be read.
+    throw new Error(`${file.name} can't be read. For a folder, drop the photos that are in it.`);
+  }
   return (await request("rooms", { name: file.name }, { method: "POST", body: file })).json();
 }
 
-/** The first photo that works is shown, and the others join the list behind it. */
-async function addPhotos(files) {
-  let shown = false;
-  for (const file of files) {
-    if (!shown) update({ busy: `Finding the walls in ${file.name}…` });
-    try {
-      const { id } = await send(file);
-      await refreshList();
-      if (!shown) await openRoom(id);
-      shown = true;
-    } catch (refusal) {
-      toast(refusal.message, "error");
-    }
-    update({ busy: null });
+/** @param {string | null} message It stays until the person closes the report. */
+function report(message) {
+  byId("drop-refusals").append(html("li", {}, message));
+}
+
+function showProgress() {
+  const refused = byId("drop-refusals").childElementCount;
+  const done = dropped - unsent.size;
+  byId("drop-report").hidden = !unsent.size && !refused;
+  byId("drop-close").hidden = unsent.size > 0;
+  byId("drop-text").textContent = unsent.size
+    ? `Adding photos: ${done} of ${dropped}`
+    : `${refused} not added${added ? `, ${added} added` : ""}`;
+  Object.assign(byId("drop-progress"), { hidden: !unsent.size, max: dropped || 1, value: done });
+}
+
+/**
+ * Should the page be left after all, the next one names what is missing.
+ * @param {File[]} files
+ */
+function rememberUnsent(files) {
+  sessionStorage.unsent = JSON.stringify(files.map(({ name }) => name));
+}
+
+/** @param {File} file */
+async function add(file) {
+  const noteMissing = () => rememberUnsent([...unsent].filter((other) => other !== file));
+  try {
+    const { id } = await send(file);
+    added += 1;
+    noteMissing();
+    return id;
+  } catch (refusal) {
+    if (!hasCode(refusal, "no_server")) noteMissing();
+    const message = messageOf(refusal);
+    report(message?.includes(file.name) ? message : `${file.name}: ${message}`);
+    return null;
+  } finally {
+    unsent.delete(file);
+    showProgress();
   }
 }
 
-const picker = byId("picker");
+/**
+ * All are stored before any is looked at, which takes longer. The first is then shown.
+ * @param {File[]} files
+ */
+async function addPhotos(files) {
+  if (!unsent.size) closeReport();
+  for (const file of files) unsent.add(file);
+  dropped += files.length;
+  rememberUnsent([...unsent]);
+  showProgress();
+  const ids = [];
+  // In turn, so that a browser's few connections stay free for edits.
+  for (const file of files) ids.push(await add(file));
+  await refreshList();
+  const first = ids.find((id) => id !== null);
+  if (first && !isTracing()) await openRoom(first);
+}
+
+function closeReport() {
+  [dropped, added] = [0, 0];
+  byId("drop-refusals").replaceChildren();
+  showProgress();
+}
+
+const picker = byId("picker", HTMLInputElement);
 picker.addEventListener("change", () => {
-  addPhotos([...picker.files]);
+  addPhotos([...(picker.files ?? [])]).catch(complain);
   picker.value = "";
 });
 
-const hovering = (isOver) => document.body.classList.toggle("dropping", isOver);
-for (const kind of ["dragenter", "dragover"]) {
-  addEventListener(kind, (event) => {
-    event.preventDefault();
-    hovering(event.dataTransfer.types.includes("Files"));
-  });
-}
-addEventListener("dragleave", (event) => event.relatedTarget || hovering(false));
-addEventListener("drop", (event) => {
+/** @param {DragEvent} event */
+function hover(event) {
   event.preventDefault();
-  hovering(false);
-  addPhotos([...event.dataTransfer.files]);
+  const withFiles = event.type !== "drop" && Boolean(event.dataTransfer?.types.includes("Files"));
+  document.body.classList.toggle("dropping", withFiles);
+}
+addEventListener("dragenter", hover);
+addEventListener("dragover", hover);
+addEventListener("dragleave", ({ relatedTarget }) => {
+  if (!relatedTarget) document.body.classList.remove("dropping");
+});
+addEventListener("drop", (event) => {
+  hover(event);
+  addPhotos([...(event.dataTransfer?.files ?? [])]).catch(complain);
 });
 
+addEventListener("beforeunload", (event) => unsent.size && event.preventDefault());
+byId("drop-close").onclick = closeReport;
+for (const name of JSON.parse(sessionStorage.unsent ?? "[]")) {
+  report(`${name} was not yet stored when the page was left. Drop it again.`);
+}
+rememberUnsent([]);
+showProgress();
+
 watch(["setup"], () => {
-  for (const place of document.querySelectorAll(".drop-folder"))
-    place.textContent = state.setup.drop_folder;
+  for (const place of all(".drop-folder")) place.textContent = state.setup?.drop_folder ?? "";
 });

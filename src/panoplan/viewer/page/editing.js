@@ -1,68 +1,100 @@
 // Sending edits, one after another, and previewing a drag. Python does the geometry.
 
-import { get, post } from "./api.js";
-import { toast } from "./notices.js";
-import { openNextUnchecked, refreshList, showRoom } from "./rooms.js";
-import { state, update } from "./store.js";
+import { hasCode, post } from "./api.js";
+import { ask, toast } from "./notices.js";
+import { fetchRoom, refreshList, showRoom } from "./rooms.js";
+import { currentRoom, state, update } from "./store.js";
 
+/**
+ * @import { EditorScene, EditRequest, OpenRoom } from "#python"
+ * @typedef {EditRequest["edit"]} Edit
+ */
+
+/** @type {Promise<unknown>} */
 let queue = Promise.resolve();
-let unanswered = 0;
-/** For each revision that this page replaced, the one that replaced it. */
+/** @type {Map<string, string>} For each revision that this page replaced, the one that did. */
 const successors = new Map();
 
-export const isEditing = () => unanswered > 0 || state.dragging;
+export const isEditing = () => state.unsaved > 0 || state.dragging;
 
 /** Resolves once every edit made so far has been answered. */
 export const settled = () => queue;
 
+/** @type {(revision: string) => string} */
 function latest(revision) {
-  return successors.has(revision) ? latest(successors.get(revision)) : revision;
+  const successor = successors.get(revision);
+  return successor ? latest(successor) : revision;
 }
 
-/** Resolves with the changed room once it is saved, or rejects with the server's Refusal. */
-export function change(action, body = {}, { id, revision } = state.room) {
+/**
+ * Asks the person first, where Python wants that.
+ * @param {string} action
+ * @param {object} body
+ * @param {OpenRoom} room
+ * @returns {Promise<OpenRoom>}
+ */
+async function confirmed(action, body, room) {
+  const [path, asked] = [
+    `rooms/${room.id}/${action}`,
+    { ...body, revision: latest(room.revision) },
+  ];
+  try {
+    return await post(path, asked);
+  } catch (refusal) {
+    if (!hasCode(refusal, "needs_confirmation") || !(await ask(refusal))) throw refusal;
+    return post(path, { ...asked, confirm: true });
+  }
+}
+
+/**
+ * Resolves with the changed room once it is saved, or rejects with the server's Refusal.
+ * @param {string} action
+ * @param {object} body
+ * @param {OpenRoom} seen The room as the person saw it.
+ */
+export function change(action, body = {}, seen = currentRoom()) {
   async function send() {
     try {
-      const room = await post(`rooms/${id}/${action}`, { ...body, revision: latest(revision) });
+      const room = await confirmed(action, body, seen);
       if (room.replaces && room.replaces !== room.revision)
         successors.set(room.replaces, room.revision);
       showRoom(room);
       if (room.notice) toast(room.notice);
       return room;
     } catch (refusal) {
-      if (refusal.code === "stale_revision") showRoom(await get(`rooms/${id}`));
+      if (hasCode(refusal, "no_server")) update({ lost: state.lost + 1 });
+      if (hasCode(refusal, "stale_revision")) showRoom(await fetchRoom(seen.id));
       throw refusal;
     } finally {
-      unanswered -= 1;
-      document.body.dataset.saving = unanswered > 0;
+      update({ unsaved: state.unsaved - 1 });
     }
   }
-  unanswered += 1;
-  document.body.dataset.saving = true;
+  update({ unsaved: state.unsaved + 1 });
   const answer = queue.then(send);
   queue = answer.then(refreshList).catch(() => {});
   return answer;
 }
 
-export const edit = (what, room) => change("edit", { edit: what }, room);
-
-export async function checkAndGoOn() {
-  if (!state.room.checked) await edit({ op: "set_checked", checked: true });
-  await openNextUnchecked();
-}
+/**
+ * @param {Edit} what
+ * @param {OpenRoom} [seen]
+ */
+export const edit = (what, seen) => change("edit", { edit: what }, seen);
 
 /** Shows what a drag would do. Only the newest position is ever asked for. */
 export class Preview {
-  #room = state.room;
+  #room = currentRoom();
+  /** @type {Edit | null} */
   #wanted = null;
   #asking = false;
   #over = false;
 
-  /** `onAnswer` gets the Refusal, or null if the edit is allowed. */
+  /** @param {(answer: EditorScene | Error) => void} onAnswer */
   constructor(onAnswer) {
     this.onAnswer = onAnswer;
   }
 
+  /** @param {Edit} what */
   async show(what) {
     this.#wanted = what;
     if (this.#asking) return;
@@ -71,15 +103,16 @@ export class Preview {
     while (this.#wanted && !this.#over) {
       const body = { edit: this.#wanted, revision: latest(this.#room.revision) };
       this.#wanted = null;
+      /** @type {EditorScene | Error} */
       const answer = await post(`rooms/${this.#room.id}/preview`, body).catch((refusal) => refusal);
       if (this.#over || state.roomId !== this.#room.id) break;
-      const refused = answer instanceof Error;
-      if (!refused) update({ scene: answer });
-      this.onAnswer(refused ? answer : null);
+      if (!(answer instanceof Error)) update({ scene: answer });
+      this.onAnswer(answer);
     }
     this.#asking = false;
   }
 
+  /** @param {Edit} what */
   async commit(what) {
     this.#over = true;
     try {
@@ -97,6 +130,7 @@ export class Preview {
 }
 
 addEventListener("beforeunload", (event) => {
-  document.activeElement.closest("#name")?.blur(); // Sends a name that is still being typed.
-  if (unanswered) event.preventDefault();
+  // Sends a name that is still being typed.
+  if (document.activeElement?.id === "name") document.getElementById("name")?.blur();
+  if (state.unsaved) event.preventDefault();
 });

@@ -1,55 +1,96 @@
-// What the editor draws over the photo and the plan. Whatever can be grabbed names itself in
-// data attributes: part, index and, where it has several, side.
+// What the editor draws over the photo, the plan and the model. Whatever can be grabbed names
+// itself in data attributes: part, its index in the scene and, where it has several, side.
 
-import { pathData, svg } from "../web/dom.js";
-import { clamp } from "../web/vectors.js";
-import { state } from "./store.js";
+import { pathData, svg } from "../../exports/web/dom.js";
+import { clamp, midway } from "../../exports/web/space.js";
+import { OPENING_SIDES } from "./drags.js";
+import { indexIn, state } from "./store.js";
 
-const OPENING_SIDES = ["top", "end", "bottom", "start"];
+/**
+ * @import { EditorScene, WallHandle } from "#python"
+ * @import { Drawn, Nothing, Spot } from "../../exports/web/dom.js"
+ * @import { PhotoView } from "../../exports/web/photo-view.js"
+ * @import { PlanView } from "../../exports/web/plan-view.js"
+ * @import { View } from "../../exports/web/view.js"
+ */
 
+/** @type {(part: string, index: number) => string} */
 function selected(part, index) {
-  return state.selection?.part === part && state.selection.index === index ? " selected" : "";
+  const { scene, selection } = state;
+  return scene && selection?.part === part && indexIn(scene, selection) === index
+    ? " selected"
+    : "";
 }
 
-function grip(part, index, side, classes, ...children) {
+/**
+ * @param {string} part
+ * @param {number} index
+ * @param {string | null} side
+ * @param {string} classes
+ * @param {(Drawn | Nothing)[]} children
+ */
+export function grip(part, index, side, classes, children) {
   const names = { "data-part": part, "data-index": index, "data-side": side };
-  return svg("g", { class: `grip ${classes}${selected(part, index)}`, ...names }, ...children);
+  return svg("g", { class: `grip ${classes}${selected(part, index)}`, ...names }, children);
 }
 
-function shape(view, points, closed = false) {
-  const copies = view.copies?.(points) ?? [points];
-  return copies.map((copy) => pathData(copy, closed && !copy.includes(null))).join("");
+/**
+ * @param {View<any>} view
+ * @param {(Spot | null)[]} points
+ */
+export function shape(view, points, closed = false) {
+  const whole = closed && !points.includes(null);
+  return view
+    .copies(points)
+    .map((copy) => pathData(copy, whole))
+    .join("");
 }
 
-function stroke(d) {
-  return ["reach", "halo", "ink"].map((name) => svg("path", { class: name, d }));
-}
+/** @param {string} d */
+export const stroke = (d) =>
+  ["reach", "halo", "ink"].map((name) => svg("path", { class: name, d }));
 
-function dot(at, classes, radius) {
+/** @type {(at: Spot, classes: string, radius: number) => Drawn} */
+export function dot(at, classes, radius) {
   return svg("circle", { class: classes, cx: at[0].toFixed(1), cy: at[1].toFixed(1), r: radius });
 }
 
-function knob(at) {
-  return [dot(at, "target", 12), dot(at, "knob", 4.5)];
-}
+/** @param {Spot} at */
+export const knob = (at) => [dot(at, "target", 12), dot(at, "knob", 4.5)];
 
-function chip(at, text) {
+/** @type {(at: Spot, text: string) => Drawn[]} */
+export function chip(at, text) {
   const width = text.length * 6.3 + 12;
   const box = { x: at[0] - width / 2, y: at[1] - 9, width, height: 18, rx: 9 };
   return [svg("rect", box), svg("text", { x: at[0], y: at[1] + 4 }, text)];
 }
 
-function wallClasses({ open, doubtful }) {
-  return `wall${open ? " open" : ""}${doubtful ? " doubtful" : ""}`;
+/** @param {WallHandle} wall */
+const wallClasses = ({ open, doubtful }) =>
+  `wall${open ? " open" : ""}${doubtful ? " doubtful" : ""}`;
+
+/** @param {EditorScene} scene */
+const levelsOf = ({ floor_z, ceiling_z }) => Object.entries({ floor: floor_z, ceiling: ceiling_z });
+
+/** @type {(view: View<any>, scene: EditorScene) => Drawn[]} */
+function cornerKnobs(view, scene) {
+  return scene.corners.flatMap(({ at, visible }, index) =>
+    levelsOf(scene).flatMap(([side, z]) => {
+      const spot = view.toScreen([...at, z]);
+      return spot ? grip("corner", index, side, visible ? "" : "behind", knob(spot)) : [];
+    }),
+  );
 }
 
-export function photoHandles(view) {
-  const { corners, walls, sightlines, openings, floor_z, ceiling_z } = view.scene;
-  const levels = Object.entries({ floor: floor_z, ceiling: ceiling_z });
+/** @type {(view: PhotoView, scene: EditorScene) => Drawn[]} */
+export function photoHandles(view, scene) {
+  const { corners, walls, sightlines, openings, floor_z, ceiling_z } = scene;
+  /** @type {(from: number[], to: number[]) => string} */
   const line = (from, to) => shape(view, view.line(from, to));
+  /** @type {(wall: number, from: number[], to: number[], classes: string) => Drawn[]} */
   const edges = (wall, from, to, classes) =>
-    levels.map(([side, z]) =>
-      grip("wall", wall, side, classes, ...stroke(line([...from, z], [...to, z]))),
+    levelsOf(scene).map(([side, z]) =>
+      grip("wall", wall, side, classes, stroke(line([...from, z], [...to, z]))),
     );
   const hidden = walls.flatMap((wall, index) =>
     wall.partly_hidden ? edges(index, wall.start, wall.end, "wall behind") : [],
@@ -64,84 +105,83 @@ export function photoHandles(view) {
   const holes = openings.flatMap(({ kind, corners: frame }, index) => {
     const sides = frame.map((from, side) => view.line(from, frame[(side + 1) % 4]));
     const whole = sides.flat();
-    const pane =
-      !whole.includes(null) && svg("path", { class: "glass", d: shape(view, whole, true) });
+    const d = !whole.includes(null) && shape(view, whole, true);
     return [
-      grip("opening", index, null, kind, pane),
+      grip("opening", index, null, kind, [d ? svg("path", { class: "glass", d }) : null]),
       ...sides.map((points, side) =>
-        grip("opening", index, OPENING_SIDES[side], kind, ...stroke(shape(view, points))),
+        grip("opening", index, OPENING_SIDES[side], kind, stroke(shape(view, points))),
       ),
     ];
   });
   const lengths = walls.flatMap(({ label_at, length }, index) => {
     const at = label_at && view.toScreen(label_at);
-    if (at && !view.around && at[0] > -1 && at[0] < view.width + 1)
+    if (!at) return [];
+    if (!view.around && at[0] > -1 && at[0] < view.width + 1)
       at[0] = clamp(at[0], 30, view.width - 30);
-    return at
-      ? grip("length", index, null, `chip${selected("wall", index)}`, ...chip(at, length))
-      : [];
+    return grip("length", index, null, `chip${selected("wall", index)}`, chip(at, length));
   });
-  const knobs = corners.flatMap(({ at, visible }, index) =>
-    levels.flatMap(([side, z]) => {
-      const point = view.toScreen([...at, z]);
-      return point ? grip("corner", index, side, visible ? "" : "behind", ...knob(point)) : [];
-    }),
-  );
-  return [...uprights, ...holes, ...hidden, ...seen, ...lengths, ...knobs, ...marks(view)];
+  const knobs = cornerKnobs(view, scene);
+  return [...uprights, ...holes, ...hidden, ...seen, ...lengths, ...knobs, marks(view)];
 }
 
-export function planHandles(view) {
-  const { corners, walls, openings } = view.scene;
-  const line = (from, to) => pathData(view.line(from, to));
-  return [
-    ...walls.map(({ start, end }, index) =>
-      grip("wall", index, null, "wall", ...stroke(line(start, end))),
+/** @type {(view: PlanView, scene: EditorScene) => Drawn[]} */
+export function planHandles(view, { corners, walls, openings }) {
+  /** @type {(from: number[], to: number[]) => Drawn[]} */
+  const line = (from, to) => stroke(pathData(view.line(from, to)));
+  // Over the corners, or the end of an opening that touches one could not be grabbed.
+  const ends = openings.flatMap(({ kind, corners: [start, end] }, index) =>
+    Object.entries(selected("opening", index) ? { start, end } : {}).map(([side, at]) =>
+      grip("opening", index, side, kind, knob(view.toScreen(at))),
     ),
-    ...openings.flatMap(({ kind, corners: [start, end] }, index) => [
-      grip("opening", index, null, kind, ...stroke(line(start, end))),
-      ...Object.entries(selected("opening", index) ? { start, end } : {}).map(([side, at]) =>
-        grip("opening", index, side, kind, ...knob(view.toScreen(at))),
-      ),
-    ]),
-    ...corners.map(({ at }, index) => grip("corner", index, null, "", ...knob(view.toScreen(at)))),
-    ...marks(view),
+  );
+  return [
+    ...walls.map(({ start, end }, index) => grip("wall", index, null, "wall", line(start, end))),
+    ...openings.map(({ kind, corners: [start, end] }, index) =>
+      grip("opening", index, null, kind, line(start, end)),
+    ),
+    ...corners.map(({ at }, index) => grip("corner", index, null, "", knob(view.toScreen(at)))),
+    ...ends,
+    marks(view),
   ];
 }
 
-export function roomHandles(view) {
-  const { walls, openings, floor_z, ceiling_z } = view.scene;
-  const { part, index } = state.selection ?? {};
-  const { start, end } = (part === "wall" && walls[index]) || {};
-  const wall = start && [
-    [...start, floor_z],
-    [...end, floor_z],
-    [...end, ceiling_z],
-    [...start, ceiling_z],
+/** @type {(view: View<any>, scene: EditorScene) => Drawn[]} */
+export function modelHandles(view, scene) {
+  const { walls, openings, floor_z, ceiling_z } = scene;
+  /** @param {number[][]} frame */
+  const outline = (frame) => shape(view, frame.map(view.toScreen, view), true);
+  const wall = walls.find((_, index) => selected("wall", index));
+  const face = wall && [
+    [...wall.start, floor_z],
+    [...wall.end, floor_z],
+    [...wall.end, ceiling_z],
+    [...wall.start, ceiling_z],
   ];
-  const frame = wall ?? (part === "opening" && openings[index]?.corners);
-  const d =
-    frame &&
-    pathData(
-      frame.map((point) => view.toScreen(point)),
-      true,
-    );
-  return [svg("path", { class: "chosen", d }), ...marks(view)];
+  return [
+    svg("path", { class: "chosen", d: face && outline(face) }),
+    ...openings.map(({ kind, corners }, index) => {
+      const classes = `frame ${kind}${selected("opening", index)}`;
+      return svg("path", { class: classes, d: outline(corners) });
+    }),
+    ...(state.tool === "measure" ? cornerKnobs(view, scene) : []),
+    marks(view),
+  ];
 }
 
-/** The measuring tape or the outline being traced. */
+/**
+ * The measuring tape or the outline being traced.
+ * @param {View<any>} view
+ */
 function marks(view) {
   const { points = [], label = null } = state.marks ?? {};
   const lines = points.slice(1).map((to, index) => view.line(points[index], to));
-  const spots = points.map((point) => view.toScreen(point)).filter(Boolean);
-  const middle =
-    label && view.toScreen(points[0].map((value, axis) => (value + points[1][axis]) / 2));
-  return [
-    svg(
-      "g",
-      { class: "marks" },
-      lines.flatMap((line) => stroke(shape(view, line)).slice(1)),
-      spots.map((at) => dot(at, "spot", 4)),
-      middle && svg("g", { class: "chip tape" }, chip([middle[0], middle[1] - 14], label)),
-    ),
-  ];
+  const spots = points.map(view.toScreen, view);
+  const middle = label && view.toScreen(midway(points[0], points[1]));
+  return svg(
+    "g",
+    { class: "marks" },
+    lines.flatMap((line) => stroke(shape(view, line)).slice(1)),
+    spots.map((at) => at && dot(at, "spot", 4)),
+    middle && svg("g", { class: "chip tape" }, chip([middle[0], middle[1] - 14], label)),
+  );
 }

@@ -1,62 +1,97 @@
 // The bar at the top, the line at the foot, and whatever covers the stage.
 
-import { byId } from "../web/dom.js";
+import { all, byId } from "../../exports/web/dom.js";
 import { edit } from "./editing.js";
-import { toast } from "./notices.js";
+import { messageOf, toast } from "./notices.js";
+import { holdEnter } from "./slips.js";
 import { state, watch } from "./store.js";
 
-const name = byId("name");
+const name = byId("name", HTMLInputElement);
+/** @type {import("#python").OpenRoom | null} The room as it was when typing its name began. */
 let naming = null;
+
+/** @type {(id: string, enabled: unknown) => void} */
+const enable = (id, enabled) => byId(id).toggleAttribute("disabled", !enabled);
 
 function showRoom() {
   const { room, order, roomId } = state;
-  const listed = state.rooms.get(roomId);
-  const place = order.indexOf(roomId);
+  const listed = state.rooms.get(roomId ?? "");
+  const place = order.indexOf(roomId ?? "");
   if (!naming) name.value = room?.name ?? "";
   name.placeholder = listed?.file ?? "";
   document.title = listed ? `${room?.name ?? listed.file} · panoplan` : "panoplan";
   document.body.classList.toggle("empty", !order.length);
   document.body.classList.toggle("many", order.length > 1);
   byId("position").textContent = `${place + 1} of ${order.length}`;
-  for (const control of document.querySelectorAll("[data-needs-room]"))
-    control.disabled = !room?.scene;
-  byId("previous").disabled = place <= 0;
-  byId("next").disabled = place >= order.length - 1;
-  byId("undo").disabled = !room?.can_undo;
-  byId("redo").disabled = !room?.can_redo;
-  byId("checked").ariaPressed = Boolean(room?.checked);
-  byId("checked").lastChild.textContent = room?.checked ? "Checked" : "Mark checked";
+  for (const control of all("[data-needs-room]")) control.toggleAttribute("disabled", !room?.scene);
+  enable("previous", place > 0);
+  enable("next", place < order.length - 1);
+  enable("undo", room?.can_undo);
+  enable("redo", room?.can_redo);
+  byId("checked").ariaPressed = String(Boolean(room?.checked));
+  byId("checked-text").textContent = room?.checked ? "Checked" : "Mark checked";
+}
+
+function showSaving() {
+  const { room, unsaved } = state;
+  const saved = room?.saved ? "Saved to" : "Edits will be saved to";
+  document.body.dataset.saving = String(unsaved > 0);
   byId("saved").hidden = !room?.scene;
-  byId("saved-state").textContent = room?.saved ? "Saved to" : "Edits will be saved to";
+  byId("saved-state").textContent = unsaved ? "Saving to" : saved;
   byId("saved-path").textContent = byId("saved").title = room?.layout ?? "";
 }
 
+function showServer() {
+  const { server, unsaved, lost, setup } = state;
+  const count = unsaved + lost;
+  const changes = count === 1 ? "Your last change is" : `Your last ${count} changes are`;
+  byId("offline").hidden = server === "answering";
+  byId("offline-text").textContent = [
+    server === "stopped" ? "panoplan has stopped." : "panoplan is not answering.",
+    count ? `${changes} not saved.` : "Earlier edits are saved, but new ones can't be.",
+    server === "stopped" ? "To go on, run" : "If that lasts, stop it and run",
+  ].join(" ");
+  byId("offline-command").textContent = setup ? "panoplan view" : "panoplan view";
+}
+
 function showCover() {
-  const { room, busy, roomId, connected } = state;
-  const waiting = busy ?? (roomId && !room ? "Finding the walls…" : null);
-  const message = waiting ?? room?.error?.message;
+  const { room, busy, roomId, failure } = state;
+  const waiting = busy ?? (roomId && !room && !failure ? "Finding the walls…" : null);
+  const message = waiting ?? failure;
   byId("cover").hidden = !message;
   byId("cover").classList.toggle("waiting", Boolean(waiting));
-  byId("cover-text").textContent = message ?? "";
-  byId("offline").hidden = connected;
+  byId("cover-text").textContent = message;
 }
 
 watch(["room", "order", "roomId", "setup"], showRoom);
-watch(["room", "busy", "roomId", "connected"], showCover);
+watch(["room", "unsaved"], showSaving);
+watch(["server", "unsaved", "lost"], showServer);
+watch(["room", "busy", "roomId", "failure"], showCover);
 watch(["units", "setup"], () => {
-  for (const units of ["metric", "imperial"]) byId(units).ariaPressed = state.units === units;
+  for (const units of ["metric", "imperial"])
+    byId(units).ariaPressed = String(state.units === units);
 });
 
-function sendName() {
-  const room = naming;
+async function sendName() {
+  const [seen, typed] = [naming, name.value];
   naming = null;
-  if (room)
-    edit({ op: "rename", name: name.value }, room).catch((it) => toast(it.message, "error"));
+  if (!seen) return;
+  name.classList.add("unsaved");
+  try {
+    await edit({ op: "rename", name: typed }, seen);
+  } catch (refusal) {
+    const message = messageOf(refusal);
+    if (message) toast(`The name “${typed}” was not saved. ${message}`, "error");
+    showRoom();
+  }
+  name.classList.remove("unsaved");
 }
 
 name.addEventListener("input", () => (naming ??= state.room));
 name.addEventListener("blur", sendName);
-name.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") [naming, name.value] = [null, state.room.name ?? ""];
-  if (event.key === "Enter" || event.key === "Escape") name.blur();
+name.addEventListener("keydown", ({ key, isComposing }) => {
+  if (isComposing) return;
+  if (key === "Escape") [naming, name.value] = [null, state.room?.name ?? ""];
+  if (key === "Enter") holdEnter();
+  if (key === "Enter" || key === "Escape") name.blur();
 });

@@ -1,11 +1,13 @@
 // The line at the foot of the page that says what can be done with what is under the pointer.
 
-import { byId } from "../web/dom.js";
+import { byId } from "../../exports/web/dom.js";
 import { state, watch } from "./store.js";
 import { partAt } from "./tools.js";
 
+/** @param {string} kind */
 const opening = (kind) => `Click a wall to add a ${kind}, or drag across the ${kind} in the photo.`;
 
+/** @type {Record<string, string>} */
 const FOR_TOOL = {
   select: "Drag a corner or a line. Click a length to type it. Scroll to zoom.",
   corner: "Click a wall to split it. Dragging one half then makes a step.",
@@ -14,9 +16,10 @@ const FOR_TOOL = {
   passage: opening("passage"),
   measure: "Click two points on the floor, the walls or the ceiling, in any view.",
   trace:
-    "Click each corner in turn, on the floor or the ceiling. Enter finishes, Backspace takes one back.",
+    "Click each corner in turn, on the floor or the ceiling. Enter or a double-click finishes, Backspace takes one back.",
 };
 
+/** @type {Record<string, string>} */
 const FOR_PART = {
   corner: "Drag the corner. Hold Alt to move it alone, off the square. Delete removes it.",
   wall: "Drag to move the wall. Double-click to split it. Delete removes it.",
@@ -27,6 +30,7 @@ const FOR_PART = {
   length: "Click to type this wall's true length.",
 };
 
+/** @param {import("./tools.js").Target | null} target */
 function show(target) {
   const over = state.tool === "select" && target;
   const hint = over && (FOR_PART[`${over.part} ${over.side}`] ?? FOR_PART[over.part]);

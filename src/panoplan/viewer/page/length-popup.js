@@ -1,10 +1,16 @@
 // Typing a wall's length right where it is written.
 
-import { byId, html } from "../web/dom.js";
+import { byId, html } from "../../exports/web/dom.js";
 import { edit } from "./editing.js";
 import { LengthField } from "./length-field.js";
 import { placeNear } from "./notices.js";
-import { state, watch } from "./store.js";
+import { holdEnter } from "./slips.js";
+import { watch } from "./store.js";
+
+/**
+ * @import { EditorScene } from "#python"
+ * @import { Submit } from "./length-field.js"
+ */
 
 const popup = byId("length-popup");
 
@@ -12,45 +18,54 @@ function close() {
   popup.hidden = true;
 }
 
-export function askWallLength(wall, event) {
-  const { length, sets_scale } = state.scene.walls[wall];
-  const sender = (rescale) => async (text, room) => {
-    await edit({ op: "type_wall", wall, text, rescale }, room);
+/**
+ * @param {EditorScene} scene
+ * @param {number} index
+ * @param {MouseEvent} event
+ */
+export function askWallLength(scene, index, event) {
+  const { id: wall, length, sets_scale } = scene.walls[index];
+  /** @type {(rescale: boolean) => Submit} */
+  const sender = (rescale) => async (text, seen) => {
+    await edit({ op: "type_wall", wall, text, rescale }, seen);
     close();
   };
-  const field = new LengthField(`Wall ${wall + 1}`, sender(false));
-  const button = (label, classes, rescale) =>
-    html(
+  const field = new LengthField(`Wall ${index + 1}`, sender(false));
+  /** @type {(label: string, rescale: boolean) => HTMLElement} */
+  function button(label, rescale) {
+    function onclick() {
+      holdEnter();
+      field.takeAsTyped();
+      field.send(sender(rescale));
+    }
+    // Not every browser gives a button the focus, and the box would then send on its own.
+    const onpointerdown = (/** @type {Event} */ press) => press.preventDefault();
+    return html(
       "button",
-      {
-        class: classes,
-        // Keeping the focus in the box stops it from sending on its own.
-        onpointerdown: (press) => press.preventDefault(),
-        onclick: () => field.send(sender(rescale)).then((accepted) => accepted && close()),
-      },
+      { class: rescale ? "sends" : "sends primary", onclick, onpointerdown },
       label,
     );
+  }
   const explanation = sets_scale
     ? "Everything rescales to this length."
     : "The scale is already measured, so the wall changes.";
   field.show(length);
-  field.input.addEventListener("blur", () =>
-    setTimeout(
-      () => popup.contains(field.input) && !popup.contains(document.activeElement) && close(),
-    ),
-  );
   popup.replaceChildren(
     field.element,
     html("p", { class: "quiet" }, explanation),
     html(
       "div",
       { class: "buttons" },
-      button(sets_scale ? "Set the scale" : "Change wall", "primary", false),
-      !sets_scale && button("Rescale instead", "", true),
+      button(sets_scale ? "Set the scale" : "Change wall", false),
+      !sets_scale && button("Rescale instead", true),
     ),
   );
-  placeNear(popup, [event.clientX, event.clientY]);
+  placeNear(popup, event);
   field.input.focus();
 }
 
+popup.addEventListener("focusout", () =>
+  setTimeout(() => popup.contains(document.activeElement) || close()),
+);
+popup.addEventListener("keydown", ({ key }) => key === "Escape" && close());
 watch(["roomId"], close);

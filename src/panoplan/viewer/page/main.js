@@ -4,25 +4,29 @@ import "./downloads.js";
 import "./dropping.js";
 import "./header.js";
 import "./inspector.js";
+import "./keyboard.js";
 import "./selection-card.js";
-import { get } from "./api.js";
-import { listenForCommands } from "./commands.js";
+import { get, token } from "./api.js";
 import { isEditing } from "./editing.js";
 import { showHints } from "./hints.js";
-import { toast } from "./notices.js";
-import { keepInStep, openRoom, refreshList } from "./rooms.js";
+import { complain } from "./notices.js";
+import { recall } from "./remembered.js";
+import { keepInStep, openRoom, refreshList, sortRooms } from "./rooms.js";
 import { state, update } from "./store.js";
 
-listenForCommands();
 showHints();
 try {
+  /** @type {[import("#python").Setup, void]} */
   const [setup] = await Promise.all([get("setup"), refreshList()]);
-  update({ setup, units: sessionStorage.units ?? setup.units });
+  // A choice made in this run outranks the command's option, and that an earlier run's choice.
+  const chosen = localStorage.unitsChosenIn === token ? recall("units") : null;
+  update({ setup, units: chosen ?? setup.units ?? recall("units") ?? "metric" });
   document.body.classList.remove("starting");
   keepInStep(isEditing);
   const asked = location.hash.slice(1);
   const first = state.rooms.has(asked) ? asked : state.order[0];
   if (first) await openRoom(first);
+  if (recall("order") === "confidence") await sortRooms(true, first === asked);
 } catch (refusal) {
-  toast(refusal.message, "error");
+  complain(refusal);
 }

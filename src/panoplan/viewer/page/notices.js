@@ -1,21 +1,48 @@
-// Short messages: a toast at the foot of the page, or a tip beside the pointer.
+// Short messages: a toast at the foot of the page, a tip beside the pointer, or a question.
 
-import { byId, html } from "../web/dom.js";
-import { clamp } from "../web/vectors.js";
+import { byId, html } from "../../exports/web/dom.js";
+import { clamp } from "../../exports/web/space.js";
+import { hasCode } from "./api.js";
+import { holdEnter } from "./slips.js";
 
-const MOST_TOASTS = 4;
+const MOST_NOTES = 3;
 
+/**
+ * A later message pushes out a note, but never an error.
+ * @param {string} message
+ * @param {"note" | "error"} kind
+ */
 export function toast(message, kind = "note") {
   const list = byId("toasts");
   [...list.children].find((other) => other.textContent === message)?.remove();
-  const item = html("p", { class: `toast ${kind}`, onclick: () => item.remove() }, message);
+  const item = html("p", { class: `toast ${kind}` }, message);
+  item.onclick = () => item.remove();
   list.append(item);
-  if (list.children.length > MOST_TOASTS) list.firstChild.remove();
-  setTimeout(() => item.remove(), kind === "error" ? 12000 : 4500);
+  [...list.querySelectorAll(".note")].at(-1 - MOST_NOTES)?.remove();
+  setTimeout(() => item.remove(), kind === "error" ? 12000 : 3000 + 40 * message.length);
 }
 
-/** Puts a floating element beside a point of the window, and wholly inside it. */
-export function placeNear(element, [x, y]) {
+/**
+ * What to say about a failure. A question that was answered with no needs no more words.
+ * @param {unknown} error
+ */
+export function messageOf(error) {
+  if (hasCode(error, "needs_confirmation")) return null;
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** @param {unknown} error */
+export function complain(error) {
+  const message = messageOf(error);
+  if (message) toast(message, "error");
+}
+
+/**
+ * Puts a floating element beside the pointer, and wholly inside the window.
+ * @param {HTMLElement} element
+ * @param {MouseEvent} event
+ */
+export function placeNear(element, { clientX: x, clientY: y }) {
   element.hidden = false;
   const [width, height] = [element.offsetWidth, element.offsetHeight];
   element.style.left = `${clamp(x - width / 2, 8, innerWidth - width - 8)}px`;
@@ -24,13 +51,43 @@ export function placeNear(element, [x, y]) {
 
 let tipTimer = 0;
 
-/** Says why an edit is refused, where it was tried. With no message, the tip goes. */
-export function tip(message, event) {
-  const element = byId("tip");
+export function hideTip() {
   clearTimeout(tipTimer);
-  element.hidden = true;
+  byId("tip").hidden = true;
+}
+
+/**
+ * Says why an edit is refused, or will be asked about, where it is tried.
+ * @param {string | null} message
+ * @param {MouseEvent} event
+ * @param {"error" | "question"} kind
+ */
+export function tip(message, event, kind = "error") {
+  hideTip();
   if (!message) return;
-  element.textContent = message;
-  placeNear(element, [event.clientX, event.clientY]);
-  tipTimer = setTimeout(tip, 3500);
+  placeNear(Object.assign(byId("tip"), { textContent: message, className: kind }), event);
+  tipTimer = setTimeout(hideTip, 3500);
+}
+
+/**
+ * Resolves with whether the person wants to go ahead. Enter and Esc both say no.
+ * @param {{ message: string, changes: string[] }} question
+ * @returns {Promise<boolean>}
+ */
+export function ask({ message, changes }) {
+  const dialog = byId("question", HTMLDialogElement);
+  byId("question-text").textContent = message;
+  byId("question-changes").replaceChildren(...changes.map((change) => html("li", {}, change)));
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((answer) => {
+    dialog.onclose = () => {
+      holdEnter();
+      answer(dialog.returnValue === "yes");
+    };
+  });
+}
+
+for (const button of byId("question").querySelectorAll("button")) {
+  button.onclick = () => byId("question", HTMLDialogElement).close(button.value);
 }

@@ -1,11 +1,11 @@
 // The three linked views, and the buttons in their corners.
 
-import { byId } from "../web/dom.js";
-import { PlanView } from "../web/plan-view.js";
-import { RoomView } from "../web/room-view.js";
-import { request } from "./api.js";
-import { photoHandles, planHandles, roomHandles } from "./handles.js";
-import { PhotoView } from "./photo-view.js";
+import { all, byId } from "../../exports/web/dom.js";
+import { ModelView } from "../../exports/web/model-view.js";
+import { PhotoView } from "../../exports/web/photo-view.js";
+import { PlanView } from "../../exports/web/plan-view.js";
+import { modelHandles, photoHandles, planHandles } from "./handles.js";
+import { Picture } from "./pictures.js";
 import { state, watch } from "./store.js";
 import { useTools } from "./tools.js";
 
@@ -13,81 +13,87 @@ const [FIRST_WIDTH, SHARP_WIDTH] = [2048, 4096];
 
 const photo = new PhotoView(byId("photo"));
 const plan = new PlanView(byId("plan"));
-const room = new RoomView(byId("room"));
-export const views = { photo, plan, room };
+const model = new ModelView(byId("room"));
+export const views = [photo, plan, model];
 
-photo.decorate = () => photoHandles(photo);
-plan.decorate = () => planHandles(plan);
-room.decorate = () => roomHandles(room);
-for (const view of Object.values(views)) useTools(view, view !== room);
+photo.decorate = () => (state.scene ? photoHandles(photo, state.scene) : []);
+plan.decorate = () => (state.scene ? planHandles(plan, state.scene) : []);
+model.decorate = () => (state.scene ? modelHandles(model, state.scene) : []);
+for (const view of views) useTools(view, view !== model);
 
-let wanted = { key: null, width: 0 };
+/** @type {{ key: string, picture: Picture | null }} */
+let shown = { key: "", picture: null };
+model.photoOf = () => shown.picture?.texture ?? null;
 
-function showPicture(image, problem = "") {
-  photo.painter.setPhoto(image);
-  room.painter.setPhoto(image);
-  byId("photo-problem").textContent = problem;
+function showPicture() {
+  photo.setPhoto(shown.picture?.texture ?? null);
+  model.redraw();
+  const problem = state.room?.photo_problem?.message ?? shown.picture?.problem;
+  byId("photo-problem").textContent = problem ?? "";
 }
 
+/** @param {number} width */
 async function loadPhoto(width) {
   const { id, photo: facts, photo_problem } = state.room ?? {};
-  const key = facts ? `${id} ${facts.digest}` : `${id} ${photo_problem?.code}`;
-  const same = key === wanted.key;
-  if (same && (width <= wanted.width || !facts || facts.width <= wanted.width)) return;
-  const asked = (wanted = { key, width });
-  if (!same) showPicture(null, photo_problem?.message);
-  document.body.dataset.drawn = "";
-  try {
-    const blob = facts && (await (await request(`rooms/${id}/photo`, { width })).blob());
-    const image = blob && (await createImageBitmap(blob));
-    if (image && wanted === asked) showPicture(image);
-  } catch (refusal) {
-    if (wanted === asked && !same) showPicture(null, refusal.message);
+  const key = `${id} ${facts ? facts.digest : photo_problem?.code}`;
+  if (key !== shown.key) {
+    shown.picture?.dispose();
+    shown = { key, picture: facts ? new Picture(`rooms/${id}/photo`) : null };
+    document.body.dataset.drawn = "";
+    showPicture();
   }
+  const wanted = shown;
+  const before = wanted.picture?.texture;
+  await wanted.picture?.load(facts && facts.width > FIRST_WIDTH ? width : FIRST_WIDTH);
+  if (wanted !== shown) return;
+  if (!before || wanted.picture?.texture !== before) showPicture();
   // Tests and the benchmark wait for this.
   requestAnimationFrame(
-    () => wanted === asked && state.scene && (document.body.dataset.drawn = id),
+    () => wanted === shown && state.scene && (document.body.dataset.drawn = id),
   );
 }
 
 export function lookAround(around = !photo.around) {
   photo.setAround(around);
-  byId("flat").ariaPressed = !around;
-  byId("around").ariaPressed = around;
+  byId("flat").ariaPressed = String(!around);
+  byId("around").ariaPressed = String(around);
   loadPhoto(SHARP_WIDTH);
 }
 
-/** The lines cover the very edges that they should lie on. */
+/**
+ * The lines cover the very edges that they should lie on.
+ * @param {boolean} [hide]
+ */
 export function toggleLines(hide) {
-  byId("lines").ariaPressed = photo.element.classList.toggle("bare", hide);
+  byId("lines").ariaPressed = String(photo.element.classList.toggle("bare", hide));
 }
 
 /** Gives one pane the whole stage, or gives the stage back. */
-export function enlarge(name) {
+export function enlarge(name = "") {
   const stage = byId("stage");
   stage.dataset.only = stage.dataset.only === name ? "" : name;
 }
 
 export function resetViews() {
-  for (const view of Object.values(views)) view.reset();
+  for (const view of views) view.reset();
 }
 
 watch(["scene"], () => {
-  const isNew = !room.scene;
-  for (const view of Object.values(views))
-    view.setScene(state.scene, state.scene !== state.room?.scene);
+  const { scene } = state;
+  const isNew = !model.scene;
+  photo.setScene(scene?.viewpoint ?? null);
+  plan.setScene(scene?.plan ?? null, scene !== state.room?.scene);
+  model.setScene(scene?.model ?? null);
   if (isNew) resetViews();
 });
 watch(["roomId"], () => toggleLines(false));
 watch(["room"], () => loadPhoto(photo.around ? SHARP_WIDTH : FIRST_WIDTH));
-watch(["selection", "marks"], () => Object.values(views).forEach((it) => it.redraw(false)));
+watch(["selection", "marks", "tool"], () => views.forEach((view) => view.redraw(false)));
 
 photo.element.addEventListener("wheel", () => loadPhoto(SHARP_WIDTH), { passive: true });
 byId("flat").addEventListener("click", () => lookAround(false));
 byId("around").addEventListener("click", () => lookAround(true));
-for (const button of document.querySelectorAll("[data-enlarge]")) {
-  button.addEventListener("click", () => enlarge(button.dataset.enlarge));
-}
-for (const button of document.querySelectorAll("[data-reset]")) {
-  button.addEventListener("click", () => views[button.dataset.reset].reset());
+for (const button of all("[data-enlarge]")) button.onclick = () => enlarge(button.dataset.enlarge);
+for (const button of all("[data-reset]")) {
+  button.onclick = () => views.find((view) => view.element.id === button.dataset.reset)?.reset();
 }

@@ -1,18 +1,24 @@
 // The list of rooms. Only the rows in sight exist, so a thousand cost no more than ten.
 
-import { byId, html } from "../web/dom.js";
-import { toast } from "./notices.js";
-import { isWaiting, openRoom, sortRooms } from "./rooms.js";
+import { byId, html, within } from "../../exports/web/dom.js";
+import { isTracing, STILL_TRACING } from "./marking.js";
+import { complain, toast } from "./notices.js";
+import { remember } from "./remembered.js";
+import { isCheckable, isWaiting, openRoom, sortRooms } from "./rooms.js";
 import { state, watch } from "./store.js";
+
+/** @import { RoomRow } from "#python" */
 
 const ROW_HEIGHT = 36;
 const DOUBTFUL = 0.75;
+const KEPT_LETTERS = 7;
 
 const [scroller, list] = [byId("room-scroller"), byId("room-rows")];
-const complain = (refusal) => toast(refusal.message, "error");
+const sort = byId("sort", HTMLSelectElement);
 
+/** @param {RoomRow} room */
 function badge({ error, checked, edited, confidence, warned }) {
-  if (error) return html("span", { class: "badge bad", title: error.message }, "error");
+  if (error) return html("span", { class: "badge bad", title: error.message }, "refused");
   if (checked) return null;
   if (confidence == null) return edited && html("span", { class: "badge" }, "edited");
   const classes = confidence < DOUBTFUL || warned ? "badge doubtful" : "badge";
@@ -20,19 +26,35 @@ function badge({ error, checked, edited, confidence, warned }) {
   return html("span", { class: classes, title }, `${Math.round(confidence * 100)}%`);
 }
 
-function row(id) {
-  const room = state.rooms.get(id);
+/**
+ * A long name loses its middle, since it is the end that tells one photo from the next.
+ * @param {string} name
+ */
+export function shortened(name) {
+  const letters = [...new Intl.Segmenter().segment(name)].map(({ segment }) => segment);
+  const cut = letters.length > 2 * KEPT_LETTERS ? -KEPT_LETTERS : letters.length;
+  const [start, end] = [letters.slice(0, cut).join(""), letters.slice(cut).join("")];
+  return html(
+    "span",
+    { class: "title", dir: "auto" },
+    html("span", {}, start),
+    html("span", {}, end),
+  );
+}
+
+/** @param {RoomRow} room */
+function row(room) {
   const mark = { class: room.checked ? "tick done" : "tick", role: "img" };
   return html(
     "button",
     {
-      class: "room-row",
-      "data-room": id,
-      "aria-current": id === state.roomId && "true",
+      class: isCheckable(room) ? "room-row" : "room-row aside",
+      "data-room": room.id,
+      "aria-current": room.id === state.roomId && "true",
       title: room.file,
     },
     html("span", { ...mark, "aria-label": room.checked ? "Checked" : "Not checked" }),
-    html("span", { class: "title" }, room.name ?? room.file),
+    shortened(room.name ?? room.file),
     badge(room),
   );
 }
@@ -40,15 +62,16 @@ function row(id) {
 function showRows() {
   const first = Math.floor(scroller.scrollTop / ROW_HEIGHT);
   const shown = state.order.slice(first, first + Math.ceil(scroller.clientHeight / ROW_HEIGHT) + 1);
-  const focused = list.contains(document.activeElement) && document.activeElement.dataset.room;
+  const focused = list.querySelector(":focus")?.getAttribute("data-room");
+  const rows = shown.flatMap((id) => state.rooms.get(id) ?? []).map(row);
   list.style.height = `${state.order.length * ROW_HEIGHT}px`;
   list.style.paddingTop = `${first * ROW_HEIGHT}px`;
-  list.replaceChildren(...shown.map(row));
-  if (focused) list.querySelector(`[data-room="${focused}"]`)?.focus({ preventScroll: true });
+  list.replaceChildren(...rows);
+  rows.find(({ dataset }) => dataset.room === focused)?.focus({ preventScroll: true });
 }
 
 function showProgress() {
-  const rooms = [...state.rooms.values()];
+  const rooms = [...state.rooms.values()].filter(isCheckable);
   const checked = rooms.filter((room) => room.checked).length;
   const waiting = rooms.filter(isWaiting).length;
   const left = state.byConfidence && waiting ? ` · ${waiting} to predict` : "";
@@ -57,7 +80,7 @@ function showProgress() {
 }
 
 function revealCurrent() {
-  const top = state.order.indexOf(state.roomId) * ROW_HEIGHT;
+  const top = state.order.indexOf(state.roomId ?? "") * ROW_HEIGHT;
   const lowest = top + ROW_HEIGHT - scroller.clientHeight;
   scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), top);
 }
@@ -66,20 +89,25 @@ export function toggleList() {
   document.body.classList.toggle("list-toggled");
 }
 
+/** @param {Event} event */
 function choose(event) {
-  const id = event.target.closest("[data-room]")?.dataset.room;
-  if (id && id !== state.roomId) openRoom(id).catch(complain);
+  const id = within(event, "[data-room]")?.dataset.room;
+  if (!id || id === state.roomId) return;
+  if (isTracing()) toast(STILL_TRACING);
+  else openRoom(id).catch(complain);
 }
 
 watch(["roomId"], revealCurrent);
 watch(["order", "roomId"], showRows);
 watch(["order"], showProgress);
+watch(["byConfidence"], () => (sort.value = state.byConfidence ? "confidence" : "name"));
 new ResizeObserver(showRows).observe(scroller);
 scroller.addEventListener("scroll", showRows);
 list.addEventListener("click", choose);
 // A row may be drawn anew between a press and its release, and then no click comes.
 list.addEventListener("pointerup", choose);
-byId("sort").addEventListener("change", ({ target }) => {
-  target.blur();
-  sortRooms(target.value === "confidence").catch(complain);
+sort.addEventListener("change", () => {
+  sort.blur();
+  remember("order", sort.value);
+  sortRooms(sort.value === "confidence").catch(complain);
 });

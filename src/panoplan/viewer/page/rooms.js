@@ -1,19 +1,34 @@
 // The list of rooms, the current one, and keeping both in step with the server.
 
 import { get, post } from "./api.js";
-import { toast } from "./notices.js";
-import { state, update } from "./store.js";
+import { messageOf, toast } from "./notices.js";
+import { indexIn, state, update } from "./store.js";
+
+/** @import { Listing, OpenRoom, RoomRow } from "#python" */
 
 const POLL_MILLISECONDS = 1000;
+const SILENCE_MILLISECONDS = 4000;
 
 let listedAt = 0;
-// An edit clears a room's confidence, but must not move it in the list under the person's hands.
+/** @type {Map<string, number>} An edit must not move a room in the list under the person's hands. */
 const firstConfidence = new Map();
+/** @type {Set<string>} The rooms that were looked at and left unchecked. */
+const skipped = new Set();
+const asPeopleCount = new Intl.Collator(undefined, { numeric: true }).compare;
 
+/** @param {RoomRow} room */
 export const isWaiting = (room) => !("checked" in room || room.error);
-const isUnchecked = (room) => !room.checked && !room.error;
+/** @param {RoomRow} room */
+export const isCheckable = (room) => !room.error;
+
+/** @param {string} id */
+function isUnchecked(id) {
+  const room = state.rooms.get(id);
+  return room && isCheckable(room) && !room.checked;
+}
 
 export async function refreshList() {
+  /** @type {Listing} */
   const { time, rooms } = await get("rooms", { since: listedAt, watch: state.roomId ?? "" });
   listedAt = Math.max(listedAt, time);
   if (!rooms.length) return;
@@ -26,41 +41,68 @@ export async function refreshList() {
   update({ rooms: known, order: ordered(known, state.byConfidence) });
 }
 
+/**
+ * @param {Map<string, RoomRow>} rooms
+ * @param {boolean} byConfidence
+ */
 function ordered(rooms, byConfidence) {
-  const rank = (id) => firstConfidence.get(id) ?? 2;
-  const ids = [...rooms.keys()];
-  return byConfidence ? ids.sort((a, b) => rank(a) - rank(b)) : ids;
+  /** @param {RoomRow} row */
+  const rank = ({ id }) => (byConfidence ? (firstConfidence.get(id) ?? 2) : 0);
+  const rows = [...rooms.values()];
+  rows.sort((a, b) => rank(a) - rank(b) || asPeopleCount(a.file, b.file));
+  return rows.map(({ id }) => id);
 }
 
-export async function sortRooms(byConfidence) {
+/**
+ * @param {boolean} byConfidence
+ * @param {boolean} stay In the current room, even if another then comes first.
+ */
+export async function sortRooms(byConfidence, stay = false) {
   update({ byConfidence, order: ordered(state.rooms, byConfidence) });
   if (!byConfidence) return;
   const { room } = state;
   await predictAll();
-  const first = state.order.find((id) => isUnchecked(state.rooms.get(id)));
-  // Unless the person has meanwhile begun elsewhere.
-  if (first && state.byConfidence && state.room === room && !state.dragging) await openRoom(first);
+  const first = state.order.find(isUnchecked);
+  const begunElsewhere = state.room !== room || state.dragging || state.tool !== "select";
+  if (!first || !state.byConfidence || begunElsewhere || stay) return;
+  await openRoom(first);
+  skipped.clear();
 }
 
+/**
+ * @param {string} id
+ * @returns {Promise<OpenRoom>}
+ */
+export function fetchRoom(id) {
+  const place = state.order.indexOf(id);
+  return get(`rooms/${id}`, { ahead: state.order.slice(place + 1, place + 3).join(",") });
+}
+
+/** @param {string} id */
 export async function openRoom(id) {
   if (id !== state.roomId) {
+    if (state.roomId && isUnchecked(state.roomId)) skipped.add(state.roomId);
     history.replaceState(null, "", `#${id}`);
-    const blank = { room: null, scene: null, selection: null, marks: null, tool: "select" };
-    update({ roomId: id, ...blank });
+    const blank = { room: null, failure: null, scene: null, selection: null, marks: null };
+    update({ roomId: id, tool: "select", ...blank });
   }
   const place = state.order.indexOf(id);
-  const ahead = state.order.slice(place + 1, place + 3).join(",");
-  const room = await get(`rooms/${id}`, { ahead }).catch((error) => ({ id, error }));
+  const room = await fetchRoom(id).catch((error) => {
+    if (id === state.roomId) update({ failure: messageOf(error) });
+  });
+  if (!room) return;
   if (!room.foreign) return showRoom(room);
-  // A JSON file that turned out to be no layout.
   const rooms = new Map([...state.rooms].filter(([other]) => other !== id));
   update({ rooms, order: ordered(rooms, state.byConfidence) });
   if (id !== state.roomId) return;
-  if (rooms.size) await openRoom(state.order[place] ?? state.order.at(-1));
+  if (rooms.size) await openRoom(state.order[Math.min(place, rooms.size - 1)]);
   else update({ roomId: null });
 }
 
-/** Resolves once every room has been read or predicted. `report` is told how many are left. */
+/**
+ * Resolves once every room has been read or predicted.
+ * @param {(left: number) => void} report
+ */
 export async function predictAll(report = () => {}) {
   await post("predict-all");
   for (;;) {
@@ -72,51 +114,61 @@ export async function predictAll(report = () => {}) {
   }
 }
 
-/** Takes the server's word on a room, unless the person has moved on to another. */
+/**
+ * Takes the server's word on a room, unless the person has moved on to another.
+ * @param {OpenRoom} room
+ */
 export function showRoom(room) {
   if (room.id !== state.roomId) return;
-  const [before, after] = [state.room?.scene, room.scene];
-  const sameParts = ["walls", "openings"].every((it) => before?.[it].length === after?.[it].length);
-  const moved = room.revision !== state.room?.revision;
+  const { scene } = room;
+  const { selection } = state;
+  const tapeIsStale = state.tool !== "trace" && room.revision !== state.room?.revision;
   update({
     room,
-    scene: after,
-    selection: sameParts ? state.selection : null,
-    marks: moved ? null : state.marks,
+    scene,
+    failure: room.error?.message ?? null,
+    selection: scene && selection && indexIn(scene, selection) >= 0 ? selection : null,
+    marks: tapeIsStale ? null : state.marks,
   });
 }
 
+/** @param {number} by */
 export async function step(by) {
-  const id = state.order[state.order.indexOf(state.roomId) + by];
+  const id = state.order[state.order.indexOf(state.roomId ?? "") + by];
   if (id) await openRoom(id);
 }
 
-/** The next room that nobody has checked, going round the list. */
+/** The next room that nobody has checked or skipped, going round the list. */
 export async function openNextUnchecked() {
-  const place = state.order.indexOf(state.roomId);
-  const others = [...state.order.slice(place + 1), ...state.order.slice(0, place)];
-  // A room less confident than this one may have been found meanwhile.
-  const waiting = state.byConfidence ? state.order.filter((id) => id !== state.roomId) : others;
-  const next = waiting.find((id) => isUnchecked(state.rooms.get(id)));
+  // By confidence from the top, since a less confident room may have been found meanwhile.
+  const from = state.byConfidence ? 0 : state.order.indexOf(state.roomId ?? "");
+  const round = [...state.order.slice(from), ...state.order.slice(0, from)];
+  const left = round.filter((id) => id !== state.roomId && isUnchecked(id));
+  const next = left.find((id) => !skipped.has(id));
   if (next) await openRoom(next);
+  else if (left.length) toast(`No room is left to check, but for ${left.length} that you skipped.`);
   else toast("No room is left to check.");
 }
 
-/** Follows changes made in the background, in another tab or by another program. */
+/**
+ * Follows changes made in the background, in another tab or by another program.
+ * @param {() => boolean} isEditing
+ */
 export function keepInStep(isEditing) {
   async function catchUp() {
     if (document.hidden) return;
-    await refreshList();
-    const listed = state.rooms.get(state.roomId);
-    const behind = state.room && listed && listed.revision !== state.room.revision;
-    if (!behind || isEditing()) return;
+    const silence = setTimeout(() => update({ server: "silent" }), SILENCE_MILLISECONDS);
+    await refreshList().finally(() => clearTimeout(silence));
     const known = state.room;
-    const room = await get(`rooms/${state.roomId}`);
+    if (!state.roomId && state.order.length && !state.busy) return openRoom(state.order[0]);
+    const listed = known && state.rooms.get(known.id);
+    if (!listed || listed.revision === known.revision || isEditing()) return;
+    const room = await fetchRoom(known.id);
     if (state.room === known && !isEditing()) showRoom(room);
   }
   // A lost server already has its banner.
   const quietly = () => catchUp().catch(() => {});
-  const poll = () => setTimeout(() => quietly().then(poll), POLL_MILLISECONDS);
+  const poll = () => void setTimeout(() => quietly().then(poll), POLL_MILLISECONDS);
   poll();
   addEventListener("focus", quietly);
 }

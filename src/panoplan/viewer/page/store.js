@@ -1,40 +1,81 @@
 // The page's state. Whoever shows a part of it watches that part.
 
+/**
+ * @import { EditorScene, OpenRoom, Pointer, RoomRow, Setup } from "#python"
+ * @typedef {"corner" | "wall" | "opening"} Part
+ * @typedef {{ part: Part, id: number, inList?: boolean }} Selection
+ *   With `inList`, its length has the focus in the panel, and it is only pointed out.
+ * @typedef {{ pointers: Pointer[], points: number[][], label?: string | null }} Marks
+ */
+
 export const state = {
-  /** Summaries by id, and the ids in the order of the list. */
+  /** @type {Map<string, RoomRow>} */
   rooms: new Map(),
+  /** @type {string[]} The rooms' ids, in the order of the list. */
   order: [],
   byConfidence: false,
+  /** @type {string | null} */
   roomId: null,
-  /** The server's last word on the current room. */
+  /** @type {OpenRoom | null} The server's last word on the current room. */
   room: null,
-  /** What the views draw: the room's scene, or the preview of a drag. */
+  /** @type {string | null} Why the current room can't be shown. */
+  failure: null,
+  /** @type {EditorScene | null} What the views draw: the room's scene, or a drag's preview. */
   scene: null,
-  /** A sentence while the page waits for something slow. */
+  /** @type {string | null} A sentence while the page waits for something slow. */
   busy: null,
-  connected: true,
-  /** The server's fixed facts: formats, limits and the folder for dropped photos. */
+  /** @type {"answering" | "silent" | "stopped"} */
+  server: "answering",
+  /** How many changes were sent and are not yet answered. */
+  unsaved: 0,
+  /** How many changes a stopped server never got. */
+  lost: 0,
+  /** @type {Setup | null} */
   setup: null,
   units: "metric",
   tool: "select",
   snap: true,
-  /** { part: "corner" | "wall" | "opening", index } */
+  /** @type {Selection | null} */
   selection: null,
   dragging: false,
-  /** { pointers, points, label }, for the measuring tape and for a traced outline. */
+  /** @type {Marks | null} The measuring tape, or an outline being traced. */
   marks: null,
 };
 
+/** @typedef {keyof typeof state} Key */
+
+/** @type {{ keys: Key[], react: () => unknown }[]} */
 const watchers = [];
 
+/** @param {Partial<typeof state>} changes */
 export function update(changes) {
-  const changed = Object.keys(changes).filter((key) => state[key] !== changes[key]);
+  const keys = /** @type {Key[]} */ (Object.keys(changes));
+  const changed = keys.filter((key) => state[key] !== changes[key]);
   Object.assign(state, changes);
-  for (const { keys, react } of watchers) {
-    if (keys.some((key) => changed.includes(key))) react();
+  for (const watcher of watchers) {
+    if (watcher.keys.some((key) => changed.includes(key))) watcher.react();
   }
 }
 
+/**
+ * @param {Key[]} keys
+ * @param {() => unknown} react
+ */
 export function watch(keys, react) {
   watchers.push({ keys, react });
+}
+
+/** The open room, for what can't be done without one. */
+export function currentRoom() {
+  if (!state.room) throw new Error("No room is open");
+  return state.room;
+}
+
+/**
+ * Where a scene lists a part, or -1 once it is gone.
+ * @param {EditorScene} scene
+ * @param {Selection} selection
+ */
+export function indexIn(scene, { part, id }) {
+  return scene[`${part}s`].findIndex((listed) => listed.id === id);
 }

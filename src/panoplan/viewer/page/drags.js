@@ -1,0 +1,90 @@
+// Drags: each is previewed as it goes, and saved on release.
+
+import { byId } from "../../exports/web/dom.js";
+import { Preview } from "./editing.js";
+import { hideTip, messageOf, tip } from "./notices.js";
+import { state, update, watch } from "./store.js";
+
+/**
+ * @import { EditorScene, OpenRoom } from "#python"
+ * @import { Spot } from "../../exports/web/dom.js"
+ * @import { Gesture, View } from "../../exports/web/view.js"
+ * @import { Edit } from "./editing.js"
+ * @import { Part } from "./store.js"
+ * @typedef {{ view: View<any>, scene: EditorScene, pressed: Spot, index: number, side?: string }} Grab
+ */
+
+/** @param {MouseEvent | KeyboardEvent} event */
+export const snapping = (event) => state.snap !== event.altKey;
+
+/**
+ * @param {(event: PointerEvent, at: Spot) => Edit} describe The edit for a pointer's position.
+ * @param {(room: OpenRoom) => void} after
+ * @returns {Gesture}
+ */
+export function dragging(describe, after = () => {}) {
+  /** @type {PointerEvent} */
+  let lastEvent;
+  const preview = new Preview((answer) => {
+    const refused = answer instanceof Error;
+    tip(refused ? answer.message : null, lastEvent);
+    byId("ring").classList.toggle("refused", refused);
+  });
+  return {
+    move(event, at) {
+      lastEvent = event;
+      // The ring follows at once, and the room as soon as Python has answered.
+      byId("ring").style.translate = `${event.clientX}px ${event.clientY}px`;
+      update({ dragging: true, marks: null });
+      preview.show(describe(event, at));
+    },
+    end(event, at) {
+      hideTip();
+      preview.commit(describe(event, at)).then(after, (refusal) => tip(messageOf(refusal), event));
+      update({ dragging: false });
+    },
+    cancel() {
+      hideTip();
+      preview.cancel();
+      update({ dragging: false });
+    },
+  };
+}
+
+/** @param {Grab} grab */
+function dragCorner({ view, scene, pressed, index, side }) {
+  const { id: corner, at: place } = scene.corners[index];
+  const ceiling = side === "ceiling";
+  const spot = view.toScreen([...place, ceiling ? scene.ceiling_z : scene.floor_z]) ?? pressed;
+  return dragging((event, at) => {
+    // The corner keeps its distance from the pointer, so that it does not jump when grabbed.
+    const to = view.pointer(at.map((value, axis) => value + spot[axis] - pressed[axis]));
+    return { op: "move_corner", corner, to, ceiling, snap: snapping(event) };
+  });
+}
+
+/** @param {Grab} grab */
+function dragWall({ view, scene, pressed, index, side }) {
+  const [wall, grab, ceiling] = [scene.walls[index].id, view.pointer(pressed), side === "ceiling"];
+  return dragging((event, at) => {
+    const to = view.pointer(at);
+    if (to.ray && ceiling !== event.shiftKey) {
+      return { op: ceiling ? "move_ceiling" : "move_floor", wall, ray: to.ray };
+    }
+    return { op: "move_wall", wall, grab, to, ceiling, snap: snapping(event) };
+  });
+}
+
+export const OPENING_SIDES = /** @type {const} */ (["top", "end", "bottom", "start"]);
+
+/** @param {Grab} grab */
+function dragOpening({ view, scene, pressed, index, side: grabbed }) {
+  const [opening, grab] = [scene.openings[index].id, view.pointer(pressed)];
+  const side = OPENING_SIDES.find((name) => name === grabbed);
+  return dragging((_, at) => ({ op: "move_opening", opening, side, grab, to: view.pointer(at) }));
+}
+
+/** @type {Record<Part, (grab: Grab) => Gesture>} */
+export const DRAGS = { corner: dragCorner, wall: dragWall, opening: dragOpening };
+
+watch(["dragging"], () => Object.assign(byId("ring"), { hidden: !state.dragging, className: "" }));
