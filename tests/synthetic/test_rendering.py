@@ -7,7 +7,7 @@ from panoplan.geometry.frame import PhotoFrame, yaw_rotation
 from panoplan.synthetic.dice import Dice
 from panoplan.synthetic.render.camera import develop
 from panoplan.synthetic.render.raycast import FAR, View, cast
-from panoplan.synthetic.render.rendering import render
+from panoplan.synthetic.render.rendering import Stage
 from panoplan.synthetic.render.scene import BALL, BOX, CONE, CUSHION, FLOOR, Ambient, Scene, Spot
 
 GREY = (0.4, 0.4, 0.4)
@@ -17,7 +17,7 @@ EYE = (0.0, 0.0, 1.5)
 def bare_scene():
     scene = Scene(ambients={0: Ambient(GREY, GREY, GREY, (0, 0, 0))})
     scene.sky = scene.material(GREY, glow=1)
-    Spot(scene, 0, 0).light(0, 0, 2.5, (0.0, 0.0, 0.0))
+    Spot(scene, 0, 0).light(2.5, (0.0, 0.0, 0.0))
     return scene
 
 
@@ -32,7 +32,9 @@ def test_a_ball_lands_on_its_pixel(centre, yaw, supersample):
     scene = bare_scene()
     x, y, z = centre
     Spot(scene, x, y).ball(0, 0, z - 0.15, 0.3, 0.3, 0.3, scene.material((0.0, 0.0, 0.0)))
-    image = develop(render(scene, EYE, yaw, 512 * supersample), Dice("a"), 512, flaws=False)
+    image = develop(
+        Stage(scene).expose(EYE, yaw, 512 * supersample), Dice("a"), Dice("b"), 512, flaws=False
+    )
 
     ink = np.clip(0.9 * np.median(image[..., 1]) - image[..., 1], 0, None)
     rows, columns = np.indices(ink.shape)
@@ -81,18 +83,18 @@ def floor_scene():
 
 def test_a_lamp_casts_a_shadow():
     scene = floor_scene()
-    Spot(scene, 0, 2).light(0, 0, 3, (40.0, 40.0, 40.0))
+    Spot(scene, 0, 2).light(3, (40.0, 40.0, 40.0))
     Spot(scene, 0.8, 2).box(0, 0, 1.5, 0.7, 0.7, 0.05, 0)
-    green = render(scene, EYE, 0, 256).radiance[1]
+    green = Stage(scene).expose(EYE, 0, 256).radiance[1]
     assert green[pixel_of((1.6, 2, 0), 256)] < 0.3 * green[pixel_of((-1.6, 2, 0), 256)]
 
 
 def test_a_glossy_floor_and_a_mirror_show_a_red_wall():
     scene = floor_scene()
-    scene.floor_gloss = 0.6
+    scene.floor_gloss[0] = 0.6
     Spot(scene, 0, 3).box(0, 0, 0, 3, 0.1, 3, scene.material((1.0, 0.0, 0.0), glow=3))
     Spot(scene, 0, -1).box(0, 0, 1, 1, 0.02, 1, scene.material(GREY, mirror=0.9))
-    red, green, _ = render(scene, EYE, 0, 256).radiance
+    red, green, _ = Stage(scene).expose(EYE, 0, 256).radiance
     redness = red / (green + 1e-6)
     assert redness[pixel_of((0, 2, 0), 256)] > 2
     assert redness[pixel_of((0.05, -1, 1.5), 256)] > 2

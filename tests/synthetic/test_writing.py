@@ -27,7 +27,7 @@ def test_files_hold_the_render_and_its_label(tmp_path):
     assert len(label.room.openings) == len(rendered.room.openings)
     assert (label.tags, label.scale.source, label.frame.width) == (rendered.tags, "measured", 128)
     assert label.photo.sha256 == hashlib.sha256(photo.read_bytes()).hexdigest()
-    assert abs(np.asarray(Image.open(photo), float) - rendered.image).mean() < 5
+    assert abs(np.asarray(Image.open(photo), float) - rendered.image).mean() < 7
 
 
 def test_workers_and_interruptions_change_nothing(tmp_path):

@@ -1,12 +1,16 @@
-"""What kinds of room to render, and how large."""
+"""What kinds of room and home to render, and how large."""
 
 from dataclasses import dataclass
 from math import isfinite
+from typing import Literal, get_args
 
 from panoplan.errors import SettingsError
 
 MIN_WIDTH, MAX_RENDERED_WIDTH = 128, 4096
 MAX_CORNERS = 12
+MAX_STOREYS, MAX_PHOTOS = 3, 600
+
+Shoot = Literal["guide", "sparse", "dense", "mixed", "scattered"]
 
 
 @dataclass(frozen=True)
@@ -31,15 +35,12 @@ class SynthSettings:
     """Render this many times wider, then reduce."""
     flaws: bool = True
     """Add a real camera's colour casts, blur, noise and tripod."""
+    balconies: float = 0.0
+    """Share of balconies and decks, among the scenes that are not outdoors."""
 
     def __post_init__(self) -> None:
-        widest = MAX_RENDERED_WIDTH // max(self.supersample, 1)
-        _require(self.supersample >= 1, "supersample must be 1 or more")
-        _require(
-            MIN_WIDTH <= self.width <= widest and self.width % 8 == 0,
-            f"the width must be a multiple of 8 from {MIN_WIDTH} to {widest}, not {self.width}",
-        )
-        for name in ("empty", "on_table", "outdoors"):
+        _check_width(self.width, self.supersample)
+        for name in ("empty", "on_table", "outdoors", "balconies"):
             _require(0 <= getattr(self, name) <= 1, f"{name} is a share, from 0 to 1")
         weights = self.box, self.square, self.slanted
         _require(
@@ -63,6 +64,52 @@ class SynthSettings:
             "square": self.square if corners is None or (corners > 4 and corners % 2 == 0) else 0.0,
             "slanted": self.slanted,
         }
+
+
+@dataclass(frozen=True)
+class HomeSettings:
+    width: int = 1024
+    """Pixels; the height is half of it."""
+    shoot: Shoot = "mixed"
+    """`mixed` takes `guide`, `sparse` or `dense` for each home. `scattered` is for training: each
+    of a few photos has a place, a height and a camera of its own."""
+    storeys: int | None = None
+    photos: int | None = None
+    """Exactly this many in each home. A dense walk gets a home that is large enough."""
+    empty: float = 0.35
+    """Share of unfurnished homes."""
+    supersample: int = 1
+    """Render this many times wider, then reduce."""
+    flaws: bool = True
+    """Add a real camera's colour casts, blur, noise and tripod."""
+
+    def __post_init__(self) -> None:
+        _check_width(self.width, self.supersample)
+        _require(0 <= self.empty <= 1, "empty is a share, from 0 to 1")
+        _require(
+            self.shoot in get_args(Shoot), f"the shoot must be one of {', '.join(get_args(Shoot))}"
+        )
+        _require(
+            self.storeys is None or 1 <= self.storeys <= MAX_STOREYS,
+            f"storeys must be from 1 to {MAX_STOREYS}",
+        )
+        _require(
+            self.photos is None or 1 <= self.photos <= MAX_PHOTOS,
+            f"photos must be from 1 to {MAX_PHOTOS}",
+        )
+        _require(
+            self.photos is None or self.shoot not in ("guide", "sparse"),
+            f"a {self.shoot} shoot takes the photos that the home needs; choose dense to set them",
+        )
+
+
+def _check_width(width: int, supersample: int) -> None:
+    _require(supersample >= 1, "supersample must be 1 or more")
+    widest = MAX_RENDERED_WIDTH // supersample
+    _require(
+        MIN_WIDTH <= width <= widest and width % 8 == 0,
+        f"the width must be a multiple of 8 from {MIN_WIDTH} to {widest}, not {width}",
+    )
 
 
 def _require(holds: bool, message: str) -> None:

@@ -1,14 +1,15 @@
 """Ceilings: level, sloped or on two levels, with their mouldings and beams."""
 
-from math import atan, cos, pi
+from math import atan, cos, pi, tan
 
 import numpy as np
 import shapely
 
 from panoplan.synthetic.building.shell import run_round
+from panoplan.synthetic.building.slabs import lay_slab
 from panoplan.synthetic.dice import Dice
-from panoplan.synthetic.furnishing.site import Outline, Site
-from panoplan.synthetic.render.scene import Spot
+from panoplan.synthetic.furnishing.site import Outline, Site, WallSite
+from panoplan.synthetic.render.scene import SHADOWLESS, SHELL, SOLID, Spot
 
 _SUBSTANTIAL_SHARE, _SUBSTANTIAL_DROP = 0.18, 0.2
 _LOWEST = 2.06
@@ -28,7 +29,16 @@ def build_ceiling(site: Site, hallway: Outline | None) -> list[str]:
     if dice.chance(0.03):
         _slope(site, middle)
         return ["sloped_ceiling"]
-    middle.box(0, 0, site.height, east - west + 0.2, north - south + 0.2, 0.1, site.style.ceiling)
+    middle.box(
+        0,
+        0,
+        site.height,
+        east - west + 0.2,
+        north - south + 0.2,
+        0.1,
+        site.style.ceiling,
+        role=SHELL,
+    )
     spare = site.height - _LOWEST
     if hallway and dice.chance(0.6):
         (west, south), (east, north) = np.min(hallway, axis=0), np.max(hallway, axis=0)
@@ -84,7 +94,7 @@ def _slope(site: Site, middle: Spot) -> None:
     rafters = int(across / 0.8) if dice.chance(0.3) else 0
     for z, g in planes:
         turned, tilt = middle.at(0, 0, z, (axis - 1) * pi / 2), atan(g)
-        turned.box(0, 0, 0, across, (span + 0.3) / cos(tilt), 0.01, site.style.ceiling, tilt)
+        turned.box(0, 0, 0, across, (span + 0.3) / cos(tilt), 0.01, site.style.ceiling, tilt, SHELL)
         for index in range(rafters):
             turned.box(
                 index * 0.8 - across / 2,
@@ -104,14 +114,22 @@ def decorate_ceiling(site: Site) -> None:
     spare = height - max(
         [_LOWEST + 0.1] + [h.top for w in site.walls for h in w.holes if h.kind != "window"]
     )
-    if dice.chance(0.4):
+    if dice.chance(0.2 if style.modern else 0.4):
         material, size = dice.pick((style.ceiling, style.white, style.trim)), dice.scale(0.04, 0.16)
         if dice.chance(0.5):
             run_round(site, height - size * 0.7, size * 1.4, size * 1.4, material, pi / 4)
         else:
             run_round(site, height - size * 0.45, size * 0.45, size * 0.8, material)
         run_round(site, height - size * 1.15, size * 1.15, size * 0.22, material)
-    design = dice.weighted({"plain": 66, "tray": 8, "soffit": 13, "beams": 10, "coffers": 3})
+    design = dice.weighted(
+        {
+            "plain": 200 if style.modern or site.area < 8 else 66,
+            "tray": 8,
+            "soffit": 13,
+            "beams": 10,
+            "coffers": 3,
+        }
+    )
     drop = min(dice(0.08, 0.35), spare)
     if design == "tray" and site.area > 9:
         run_round(site, height - min(drop, 0.19), 0.2, dice(0.25, 0.65), style.ceiling)
@@ -137,11 +155,27 @@ def decorate_ceiling(site: Site) -> None:
 
 def _beams(site: Site, axis: int, gap: float, width: float, drop: float, material: int) -> None:
     """Beams spaced along an axis, each spanning the room."""
-    size = [high - low for low, high in zip(site.low, site.high, strict=True)]
-    place = [low + side / 2 for low, side in zip(site.low, size, strict=True)]
-    across, along = (width, size[1]) if axis == 0 else (size[0], width)
-    count = max(round(size[axis] / gap), 2)
-    for index in range(1, count):
-        place[axis] = site.low[axis] + size[axis] * index / count
-        at = Spot(site.scene, place[0], place[1], site.height - drop)
-        at.box(0, 0, 0, across, along, drop, material)
+    room, (west, south), (east, north) = shapely.Polygon(site.outline), site.low, site.high
+    count = max(round((site.high[axis] - site.low[axis]) / gap), 2)
+    for middle in np.linspace(site.low[axis], site.high[axis], count + 1)[1:-1]:
+        low, high = middle - width / 2, middle + width / 2
+        beam = shapely.box(*((low, south, high, north) if axis == 0 else (west, low, east, high)))
+        lay_slab(site.scene, site.zone, beam & room, site.height - drop, drop, material, SOLID)
+
+
+def build_eaves(site: Site, wall: WallSite) -> None:
+    """The roof's slope, from low on an outside wall up to the level ceiling, with a roof light."""
+    dice, height = site.dice, site.height
+    knee, pitch = dice(1.0, 1.9), dice(0.6, 0.9)
+    reach = (height - knee) / tan(pitch)
+    slope = wall.spot.at(wall.length / 2, reach / 2, (height + knee) / 2)
+    slope.box(
+        0, 0, 0, wall.length, reach / cos(pitch) + 0.03, 0.01, site.style.ceiling, pitch, SHELL
+    )
+    site.ceiling_at = lambda x, y: min(height, knee + tan(pitch) * wall.spot.offset_of(x, y)[1])
+    if dice.chance(0.6):
+        pane, length = slope.at(dice.spread(wall.length / 2 - 0.6), 0), 0.7 * reach / cos(pitch)
+        sky = site.scene.material((0.85, 0.92, 1.0), glow=dice(1.5, 5))
+        pane.box(0, 0, -0.02, 0.8, length, 0.03, site.style.white, pitch, SHADOWLESS)
+        pane.box(0, 0, -0.025, 0.66, length - 0.14, 0.03, sky, pitch, SHADOWLESS)
+        pane.at(0, 0.3).light(-0.3, (1.3, 1.4, 1.6), radius=0.8)

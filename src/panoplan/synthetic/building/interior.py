@@ -1,34 +1,37 @@
-"""A whole room, from its plan to its lights."""
+"""A lone room, from its plan to its lights."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from panoplan.geometry.room import Opening, Room
+from panoplan.geometry.room import Room
+from panoplan.layout.layout import RoomType
 from panoplan.synthetic.building import ceilings
+from panoplan.synthetic.building.exterior import false_balcony
 from panoplan.synthetic.building.joinery import Joinery
+from panoplan.synthetic.building.labels import label_room, open_door_tags
+from panoplan.synthetic.building.lighting import ambient, choose_daylight, light_indirectly
 from panoplan.synthetic.building.openings import Openings
 from panoplan.synthetic.building.outdoors import build_landscape
 from panoplan.synthetic.building.plans import choose_plan
-from panoplan.synthetic.building.shell import FOOTING, build_shell
+from panoplan.synthetic.building.shell import FLOOR_THICKNESS, build_shell
 from panoplan.synthetic.building.viewpoint import keep_openings_in_sight, place_camera
 from panoplan.synthetic.dice import Dice
-from panoplan.synthetic.furnishing import cabinets
-from panoplan.synthetic.furnishing.arranging import add_fixtures, furnish
+from panoplan.synthetic.furnishing.arranging import add_services, fit_out, furnish
 from panoplan.synthetic.furnishing.ceiling_lamps import hang_lamps
-from panoplan.synthetic.furnishing.site import Hole, Outline, Site
-from panoplan.synthetic.furnishing.style import WHITE, Style, dim, mix, warm_light
-from panoplan.synthetic.render.scene import (
-    FITTED,
-    FLOOR,
-    INSIDE,
-    OUTSIDE,
-    Ambient,
-    Colour,
-    Scene,
-    Spot,
-)
+from panoplan.synthetic.furnishing.site import Hole, Outline, Site, walls_round
+from panoplan.synthetic.furnishing.stairs import false_flight
+from panoplan.synthetic.furnishing.style import Style, dim, warm_light
+from panoplan.synthetic.render.scene import FITTED, FLOOR, INSIDE, OUTSIDE, SHELL, Scene, Spot
 from panoplan.synthetic.settings import SynthSettings
+
+_TYPES: dict[str, RoomType] = {
+    "bedroom": "bedroom", "living_room": "living", "dining_room": "dining", "kitchen": "kitchen",
+    "office": "office", "bathroom": "bathroom", "corridor": "hall", "closet": "closet",
+    "hall": "living",
+}  # fmt: skip
+_PARAPET = 2.5
+"""Walls rise this far past the mean ceiling, to close off a sloped one."""
 
 
 @dataclass(frozen=True)
@@ -37,99 +40,76 @@ class Interior:
     room: Room
     """The label, not yet turned."""
     tags: tuple[str, ...]
+    type: RoomType | None = None
 
 
 def build_interior(scene: Scene, dice: Dice, settings: SynthSettings) -> Interior:
     plan = choose_plan(dice, dice.weighted(settings.shape_weights()), settings.corners)
-    empty = dice.chance(settings.empty)
-    style = Style(scene, dice, plan.kind)
-    site = Site(style, plan.outline, ceilings.choose_height(plan.kind, dice), INSIDE)
+    empty, kind, thickness = dice.chance(settings.empty), _TYPES[plan.kind], dice(0.1, 0.28)
+    style, height = Style(scene, dice, kind), ceilings.choose_height(plan.kind, dice)
+    walls = walls_round(scene, plan.outline, thickness, INSIDE)
+    site = Site(style, walls, height, height + _PARAPET)
     tags = [plan.shape, plan.kind, *(["empty"] if empty else [])]
     tags += ceilings.build_ceiling(site, plan.hallway)
-    thickness = dice(0.1, 0.28)
     openings = Openings(site, plan.kind, thickness)
+    for number, hole in enumerate((hole for wall in walls for hole in wall.holes), 1):
+        hole.id = number
 
-    night = style.lamps_on and dice.chance(0.12)
-    daylight = dim(warm_light(dice(-0.55, 0.1)), 0.02 if night else dice.scale(0.4, 2.2))
+    daylight = choose_daylight(dice, night=style.lamps_on and dice.chance(0.12))
     viewpoint = place_camera(site, dice.chance(settings.on_table))
-    tags += viewpoint.tags
-    joinery = Joinery(site, thickness, daylight, not empty, viewpoint.position)
-    for wall in site.walls:
-        for hole in wall.holes:
-            joinery.fit(wall, hole)
-    keep_openings_in_sight(site, viewpoint.position)
-    build_shell(site, thickness)
-    if dice.chance(0.065) and site.against_wall(cabinets.stairs, 25):
+    camera = viewpoint.position
+    tags += [*viewpoint.tags, *open_door_tags(walls)]
+    Joinery(site, daylight, not empty, camera[:2]).fit_all()
+    keep_openings_in_sight(site, camera)
+    x, y = np.mean([site.low, site.high], axis=0)
+    size = np.subtract(site.high, site.low) + 2 * thickness
+    Spot(scene, x, y).box(
+        0, 0, -FLOOR_THICKNESS, size[0], size[1], FLOOR_THICKNESS, style.floor, role=FLOOR
+    )
+    build_shell(site)
+    if dice.chance(0.065) and site.against_wall(false_flight, 25):
         tags.append("stairs")
     if "sloped_ceiling" not in tags:
         ceilings.decorate_ceiling(site)
-    hang_lamps(site, viewpoint.position)
+    hang_lamps(site, max(camera[2] + 0.4, 1.85))
+    fit_out(site, kind, with_kitchen=kind in ("living", "dining") and dice.chance(0.2))
     if not empty:
-        furnish(site, plan.kind, dice(0.35, 1.8))
-    add_fixtures(site)
+        furnish(site, kind, dice(0.35, 1.8))
+    add_services(site)
+    light_indirectly(site, dice.scale(0.55, 2.2))
+    scene.occlusion = dice(0.6, 2.3)
 
-    _light_indirectly(site, daylight)
     for index, (hole, outline) in enumerate(openings.neighbours):
         _build_neighbour(site, hole, outline, OUTSIDE + 1 + index, empty)
-    x, y = np.mean([site.low, site.high], axis=0)
+    for wall in walls:
+        for hole in wall.holes:
+            if hole.design == "balcony":
+                false_balcony(style, wall, hole)
     middle = Spot(scene, x, y, dice.pick((0, 0, -3, -9)), 0, OUTSIDE)
-    clear = float(np.hypot(*np.subtract(site.high, site.low))) / 2 + 5
-    build_landscape(style, middle, clear, daylight[1] * dice.scale(2, 14), 9)
+    build_landscape(
+        style, middle, float(np.hypot(*size)) / 2 + 5, daylight[1] * dice.scale(2, 14), 9
+    )
     if not style.carpeted and dice.chance(0.75):
-        scene.floor_gloss, scene.floor_blur = dice(0.1, 0.65), dice.scale(0.6, 2.5)
-    return Interior(viewpoint.position, _label(site, viewpoint.position), tuple(tags))
-
-
-def _ambient(style: Style, light: Colour) -> Ambient:
-    """Light that has bounced, and taken on the colours of the walls and the floor."""
-    dice, (red, green, blue) = style.dice, style.scene.materials[style.floor][:3]
-
-    def tinted(surface: Colour, share: float) -> Colour:
-        tint = mix(WHITE, dim(surface, 3 / (sum(surface) + 1e-3)), share)
-        return light[0] * tint[0], light[1] * tint[1], light[2] * tint[2]
-
-    downward = mix(tinted((red, green, blue), dice(0, 0.25)), tinted(style.wall_colour, 0.4), 0.4)
-    lean = dice.spread(0.25), dice.spread(0.25), dice.spread(0.15)
-    sides = tinted(style.wall_colour, dice(0, 0.3))
-    return Ambient(sides, dim(sides, dice(0.8, 1.2)), dim(downward, dice(0.65, 1.25)), lean)
-
-
-def _light_indirectly(site: Site, daylight: Colour) -> None:
-    """Ambient light in step with the direct light, and broad sources that make it uneven."""
-    dice, scene, style = site.dice, site.scene, site.style
-    total = np.sum([light[3:6] for light in scene.lights] + [(0.4, 0.4, 0.4)], axis=0)
-    red, green, blue = (total * dice.scale(0.55, 2.2) / (site.area * 1.4 + 14)).tolist()
-    level = max(green, 0.12)
-    bounce = dim((red, green, blue), level / green)
-    scene.ambients[INSIDE] = _ambient(style, bounce)
-    scene.occlusion = dice(0.6, 2.3)
-    for source in sorted(scene.lights, key=lambda light: -light.green)[:3]:
-        at = Spot(scene, source.x + 1.2 * source.aim_x, source.y + 1.2 * source.aim_y)
-        at.light(0, 0, 0.8, dim(source[3:6], dice(0.08, 0.25)), 1.3, 0.35, 0, 0, 1, -0.3, 1)
-    for _ in range(2):
-        site.anywhere().light(
-            0,
-            0,
-            1.4,
-            dim(mix(bounce, dim(warm_light(dice(-0.6, 0.8)), level), 0.7), dice(0.2, 2)),
-            1.4,
-        )
+        scene.floor_gloss[INSIDE], scene.floor_blur = dice(0.1, 0.65), dice.scale(0.6, 2.5)
+    room = label_room(site, camera[2]).moved(np.negative(camera[:2]))
+    return Interior(camera, room, tuple(tags), kind)
 
 
 def _build_neighbour(main: Site, hole: Hole, outline: Outline, zone: int, empty: bool) -> None:
     """The room behind a door. Its first wall is the main room's, and is not built again."""
     dice, scene = main.dice, main.scene
-    kind = dice.pick(("bedroom", "living_room", "kitchen", "bathroom", "dining_room", "corridor"))
-    style = main.style if dice.chance(0.5) else Style(scene, dice, kind)
-    site = Site(style, outline, max(main.height - dice(0.01, 0.3), hole.top + 0.01), zone)
+    kind = dice.pick(("bedroom", "living", "kitchen", "bathroom", "dining", "hall"))
+    style = main.style.for_room(dice, kind)
+    height = max(main.height - dice(0.01, 0.3), hole.top + 0.01)
+    site = Site(style, walls_round(scene, outline, 0.02, zone), height, height)
     front, side = site.walls[:2]
     site.take(front.spot.at(front.length / 2, 0), front.length, 0.7, 4)
     middle = front.spot.at(front.length / 2, side.length / 2)
     middle.box(0, 0, -0.1, front.length, side.length, 0.102, style.floor, role=FLOOR)
-    middle.box(0, 0, site.height, front.length, side.length, 0.005, style.ceiling)
+    middle.box(0, 0, site.height, front.length, side.length, 0.005, style.ceiling, role=SHELL)
     for wall in site.walls[1:]:
         at = wall.spot.at(wall.length / 2, 0)
-        at.box(0, -0.01, -FOOTING, wall.length + 0.02, 0.02, site.height + FOOTING, style.wall)
+        at.box(0, -0.01, 0, wall.length + 0.02, 0.02, site.height, style.wall, role=SHELL)
         at.box(0, 0.008, 0, wall.length, 0.016, 0.09, style.trim)
         at = wall.spot.at(dice(0, wall.length), 0)
         if dice.chance(0.6) and site.is_free(at, 1.1, 0.3, 2.1):
@@ -144,28 +124,8 @@ def _build_neighbour(main: Site, hole: Hole, outline: Outline, zone: int, empty:
             at.box(0, 0.02, low + 0.04, 0.84, 0.02, 1.98 - low, panel)
     level = scene.ambients[INSIDE].sides[1] * dice.scale(0.3, 2.6)
     light = dim(warm_light(dice(-0.4, 0.8)), level)
-    scene.ambients[zone] = _ambient(style, light)
-    middle.light(0, 0, site.height - 0.6, dim(light, 3), 0.9)
+    scene.ambients[zone] = ambient(style, light)
+    middle.light(site.height - 0.6, dim(light, 3), radius=0.9)
+    fit_out(site, kind)
     if not empty:
-        furnish(site, kind if site.area > 5 else "corridor", 0.5)
-
-
-def _label(site: Site, camera: tuple[float, float, float]) -> Room:
-    """The room round the camera. Making the outline clockwise reverses each wall."""
-    last = len(site.walls) - 1
-    openings = [
-        Opening(
-            hole.kind,
-            last - index,
-            wall.length - hole.end,
-            wall.length - hole.start,
-            hole.bottom,
-            hole.top,
-        )
-        for index, wall in enumerate(site.walls)
-        for hole in wall.holes
-    ]
-    polygon = np.array([site.outline[0], *site.outline[:0:-1]]) - camera[:2]
-    return Room(
-        polygon, camera[2], site.height, tuple(sorted(openings, key=lambda o: (o.wall, o.start)))
-    )
+        furnish(site, kind if site.area > 5 else "hall", 0.5)

@@ -1,13 +1,15 @@
 """Where doors, windows and passages go, and what lies behind them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import shapely
 
 from panoplan.geometry.room import OpeningKind
+from panoplan.synthetic.building.doors import choose_door
 from panoplan.synthetic.furnishing.site import Hole, Outline, Site, WallSite
 
-_DOOR_DESIGNS = {"closed": 40, "ajar": 8, "open": 27, "doorway": 17, "glazed": 8, "sliding": 3}
+_DOOR_STATES = {"shut": 42, "ajar": 8, "open": 35, "leafless": 15}
 _NO_WINDOW = {"closet": 0.9, "corridor": 0.65, "bathroom": 0.5}
 _MOST_NEIGHBOURS = 4
 
@@ -98,12 +100,18 @@ class Openings:
     def _door(self, wall: WallSite) -> bool:
         dice = self.dice
         width = dice(1.2, 1.6) if dice.chance(0.1) else dice(0.7, 0.98)
-        hole = self._fit(wall, "door", dice.weighted(_DOOR_DESIGNS), width, 0, self._door_height)
+        hole = self._fit(wall, "door", "cased", width, 0, self._door_height)
         if hole is None:
             return False
-        if hole.design == "closed" or not self._add_with_neighbour(wall, hole):
-            hole.design = "closed"
+        state = dice.weighted(_DOOR_STATES)
+        if state == "shut" or not self._add_with_neighbour(wall, hole):
+            state = "shut"
             wall.holes.append(hole)
+        if state != "leafless":
+            door = choose_door(dice, self.site.walls, wall, hole, state != "shut", 0.06)
+            angle = dice(0.2, 0.8) if state == "ajar" else door.angle
+            inward = door.kind == "sliding" or dice.chance(0.5)
+            hole.door = replace(door, inward=inward, angle=angle if inward else min(angle, 1.6))
         return True
 
     def _passage(self, wall: WallSite) -> bool:
@@ -131,6 +139,9 @@ class Openings:
 
     def _balcony_door(self, wall: WallSite) -> bool:
         width = self.dice(0.85, 2.6)
-        return self._add_with_view(
-            wall, self._fit(wall, "door", "balcony", width, 0, self._door_height)
-        )
+        hole = self._fit(wall, "door", "balcony", width, 0, self._door_height)
+        if hole is None or not self._add_with_view(wall, hole):
+            return False
+        sliding = 0.6 * (width > 1.3) + (width > 1.9)
+        hole.door = choose_door(self.dice, self.site.walls, wall, hole, False, sliding)
+        return True

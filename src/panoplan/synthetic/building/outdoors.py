@@ -1,11 +1,11 @@
 """The world outside: the view from a window, or a whole scene that is no room."""
 
-from math import cos, pi, sin
+from math import pi
 
 from panoplan.synthetic.furnishing import furniture, ornaments
-from panoplan.synthetic.furnishing.site import Site
+from panoplan.synthetic.furnishing.site import Site, walls_round
 from panoplan.synthetic.furnishing.style import WHITE, Style, dim, hsv, mix, warm_light
-from panoplan.synthetic.render.scene import INSIDE, OUTSIDE, Ambient, Colour, Spot
+from panoplan.synthetic.render.scene import OUTSIDE, SHELL, Ambient, Colour, Spot
 
 
 def build_landscape(
@@ -20,7 +20,7 @@ def build_landscape(
     light = dim(mix(haze, warm_light(0.3), 0.6), brightness)
     lean = dice.spread(0.6), dice.spread(0.6), 0.0
     scene.ambients[OUTSIDE] = Ambient(dim(light, 0.8), dim(light, 1.2), dim(light, 0.3), lean)
-    centre.box(0, 0, -1.02, 900, 900, 1, _ground(style))
+    centre.box(0, 0, -1.02, 900, 900, 1, ground(style), role=SHELL)
     hills = style.textured("leaves", mix(_green(style), dim(haze, 0.5), dice(0.1, 0.7)), 80)
     for _ in range(dice.pick((0, 3, 8))):
         height = dice(20, 110)
@@ -28,22 +28,22 @@ def build_landscape(
             0, 320, -height / 2, dice(150, 450), 150, height, hills
         )
     town = dice.pick((0.0, 0.1, 0.5, 0.9))
-    leaves = style.textured("leaves", _green(style), 3.5, dim(_green(style), 0.3))
+    leaves = greenery(style)
     for _ in range(count):
         at = centre.at(0, 0, 0, dice(0, 2 * pi)).at(0, clear + dice.scale(3, 45))
         if dice.chance(town):
             _building(style, at, dice(6, 16))
         else:
-            _tree(style, at, leaves)
+            tree(style, at, leaves)
 
 
 def _green(style: Style) -> Colour:
     return hsv(style.dice(55, 120), style.dice(0.25, 0.65), style.dice(0.3, 0.55))
 
 
-def _ground(style: Style) -> int:
+def ground(style: Style, kind: str = "") -> int:
     dice = style.dice
-    kind = dice.weighted({"grass": 4, "earth": 2, "asphalt": 2, "paving": 2, "water": 0.5})
+    kind = kind or dice.weighted({"grass": 4, "earth": 2, "asphalt": 2, "paving": 2, "water": 0.5})
     if kind == "paving":
         return style.textured(
             dice.pick(("stones", "bricks", "tiles")),
@@ -62,11 +62,16 @@ def _ground(style: Style) -> int:
         "turf",
         colour,
         dice(1.5, 6),
-        mix(colour, style.beige(), 0.3),
+        mix(colour, style.beige(), dice(0.05, 0.4)),
+        wear=0.8,
     )
 
 
-def _tree(style: Style, at: Spot, leaves: int) -> None:
+def greenery(style: Style) -> int:
+    return style.textured("leaves", _green(style), style.dice(1.5, 3.5), dim(_green(style), 0.2))
+
+
+def tree(style: Style, at: Spot, leaves: int) -> None:
     dice, height = style.dice, style.dice.scale(1.5, 12)
     at.cone(0, 0, 0, 0.05 * height, height * 0.7, style.dark, 0.4)
     for _ in range(9):
@@ -89,13 +94,12 @@ def _building(style: Style, at: Spot, width: float) -> None:
 def build_outdoor_scene(style: Style) -> None:
     """A landscape, a street or a courtyard, round a camera above the origin."""
     dice, scene = style.dice, style.scene
-    centre, night = Spot(scene, 0, 0), dice.chance(0.15)
+    centre, night = Spot(scene, 0, 0, zone=OUTSIDE), dice.chance(0.15)
     build_landscape(style, centre, dice.scale(0.5, 25), 0.05 if night else 1.0, dice.count(0, 60))
-    scene.ambients[INSIDE] = scene.ambients[OUTSIDE]
     setting = dice.weighted({"open": 6, "road": 3, "street": 2.5, "courtyard": 1.5})
     half = dice(2.5, 10)
     if setting != "open":
-        centre.box(dice.spread(2), 0, -0.01, half * 1.4, 400, 0.01, _ground(style))
+        centre.box(dice.spread(2), 0, -0.01, half * 1.4, 400, 0.01, ground(style))
     for quarter in {"street": (1, 3), "courtyard": (0, 1, 2, 3)}.get(setting, ()):
         side, x = centre.at(0, 0, 0, quarter * pi / 2).at(0, half * dice(0.7, 1.8)), -45.0
         while x < 45:
@@ -103,7 +107,7 @@ def build_outdoor_scene(style: Style) -> None:
             if dice.chance(0.85):
                 _building(style, side.at(x + width / 2, dice(0, 1)), width)
             x += width
-    site = Site(style, [(-9, -9), (9, -9), (9, 9), (-9, 9)], 4.0, INSIDE)
+    site = Site(style, walls_round(scene, [(-9, -9), (9, -9), (9, 9), (-9, 9)], 0, OUTSIDE), 4, 4)
     site.take(centre.at(0, -0.7), 1.4, 1.4, 3)
     things = (
         ornaments.person,
@@ -117,8 +121,6 @@ def build_outdoor_scene(style: Style) -> None:
     heading, sun = dice(0, 2 * pi), dice.pick((0.02, dice(0.5, 2.5)))
     if night:
         for _ in range(4):
-            centre.light(dice.spread(20), dice.spread(20), 5, dim(warm_light(1), 15))
+            centre.at(dice.spread(20), dice.spread(20)).light(5, dim(warm_light(1), 15))
     else:
-        centre.light(
-            30 * cos(heading), 30 * sin(heading), 45, dim(warm_light(0.3), sun * 3000), 0.0
-        )
+        centre.sunlight(sun, heading, dice(0.6, 1.1), 16)

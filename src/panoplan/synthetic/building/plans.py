@@ -94,7 +94,7 @@ def _with_hallway(dice: Dice, width: float, length: float) -> tuple[Outline, Out
     return [(-x, y) for x, y in outline[::-1]], [(-x, y) for x, y in hallway[::-1]]
 
 
-def _towards(start: Point, end: Point, along: float, inward: float = 0.0) -> Point:
+def towards(start: Point, end: Point, along: float, inward: float = 0.0) -> Point:
     x, y = (end[0] - start[0]) / dist(start, end), (end[1] - start[1]) / dist(start, end)
     return start[0] + x * along - y * inward, start[1] + y * along + x * inward
 
@@ -115,14 +115,14 @@ def _changed(dice: Dice, outline: Outline, change: str) -> Outline:
     ahead, behind = dist(corner, after), dist(corner, before)
     if change == "skew":
         other, span = dice.pick(((after, behind), (before, ahead)))
-        return [_towards(corner, other, dice.sign() * span * dice(0.19, 0.65)), *rest]
+        return [towards(corner, other, dice.sign() * span * dice(0.19, 0.65)), *rest]
     if change in ("cut", "notch"):
         share = (0.15, 0.62) if change == "cut" else (0.09, 0.58)
-        start = _towards(corner, before, behind * dice(*share))
-        end = _towards(corner, after, ahead * dice(*share))
+        start = towards(corner, before, behind * dice(*share))
+        end = towards(corner, after, ahead * dice(*share))
         if change == "cut":
             if dice.chance(0.4):
-                end = _towards(corner, after, min(dist(corner, start), ahead * 0.9))
+                end = towards(corner, after, min(dist(corner, start), ahead * 0.9))
             return [start, end, *rest]
         return [start, (start[0] + end[0] - corner[0], start[1] + end[1] - corner[1]), end, *rest]
     span = ahead * dice(0.25, 0.7)
@@ -131,7 +131,7 @@ def _changed(dice: Dice, outline: Outline, change: str) -> Outline:
     splay = span * dice(0.18, 0.35) if change == "bay" else 0.0
     depth = -splay * dice(0.6, 1.7) if splay else depth
     steps = (near, 0), (near + splay, depth), (near + span - splay, depth), (near + span, 0)
-    return [corner, *(_towards(corner, after, *step) for step in steps), *rest]
+    return [corner, *(towards(corner, after, *step) for step in steps), *rest]
 
 
 def _is_sound(outline: Outline, shape: str) -> bool:

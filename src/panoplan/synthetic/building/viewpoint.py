@@ -8,6 +8,7 @@ import shapely
 
 from panoplan.geometry.frame import column_longitudes
 from panoplan.geometry.polygon import cast_rays
+from panoplan.synthetic.building.doors import open_leaves
 from panoplan.synthetic.furnishing.furniture import table
 from panoplan.synthetic.furnishing.site import Site
 from panoplan.synthetic.render.scene import Spot
@@ -31,7 +32,7 @@ def place_camera(site: Site, on_table: bool) -> Viewpoint:
         wall.spot.at((hole.start + hole.end) / 2 + dice.spread(0.1), dice(0.04, 0.18))
         for wall in site.walls
         for hole in wall.holes
-        if hole.design in ("doorway", "plain", "cased") and hole.end - hole.start < 1.7
+        if hole.design in ("plain", "cased") and hole.door is None and hole.width < 1.7
     ]
     tags: tuple[str, ...]
     if doorways and not on_table and dice.chance(0.07):
@@ -63,8 +64,11 @@ def keep_openings_in_sight(site: Site, camera: tuple[float, float, float]) -> No
 def _standing_place(site: Site, height: float) -> tuple[float, float, bool]:
     """A place, most often mid-room with a good view, and whether it is such a place."""
     dice, shape, outline = site.dice, shapely.Polygon(site.outline), np.array(site.outline)
+    holes = [(wall, hole) for wall in site.walls for hole in wall.holes]
+    leaves = [leaf for w, hole in holes if hole.door for leaf in open_leaves(w, hole, hole.door)]
     places: list[tuple[float, float, float]] = []
     while len(places) < 8:
+        leaves = leaves if dice.chance(0.97) else []  # A leaf may fill a closet.
         xs, ys = (
             np.array([dice(a, b) for _ in range(24)])
             for a, b in zip(site.low, site.high, strict=True)
@@ -76,6 +80,7 @@ def _standing_place(site: Site, height: float) -> tuple[float, float, bool]:
             p
             for p in zip(xs.tolist(), ys.tolist(), gaps.tolist(), strict=True)
             if p[2] >= _WALL_GAP
+            and not any(leaf.dwithin(shapely.Point(p[:2]), 0.3) for leaf in leaves)
         ]
     widest = max(gap for *_, gap in places)
     judged = []

@@ -1,33 +1,51 @@
-"""Storage, kitchens, bathrooms, fireplaces and stairs, at their real sizes."""
+"""Storage and fireplaces, at their real sizes."""
 
-from math import atan2, hypot, pi
+from math import pi
 
 from panoplan.synthetic.furnishing import ornaments
 from panoplan.synthetic.furnishing.furniture import legs
-from panoplan.synthetic.furnishing.site import Site, piece
-from panoplan.synthetic.furnishing.style import dim
-from panoplan.synthetic.render.scene import FITTED, Spot
+from panoplan.synthetic.furnishing.site import Site, Size, WallSite, piece
+from panoplan.synthetic.render.scene import SHADOWLESS, Spot
 
 
-def _carcass(
-    site: Site, at: Spot, size: tuple[float, float, float], rows: int, front: int, bay: float = 0.5
+def carcass(
+    site: Site, at: Spot, size: Size, rows: int, front: int, bay: float = 0.5, body: int = -1
 ) -> None:
-    """A cupboard with a grid of doors or drawers."""
+    """A cupboard with a grid of doors or drawers. Its `body` is the room's wood unless given."""
     style, (width, depth, height) = site.style, size
-    at.box(0, depth / 2 - 0.01, 0, width, depth - 0.02, height, style.wood)
+    at.box(0, depth / 2 - 0.012, 0, width, depth - 0.024, height, style.wood if body < 0 else body)
     count = max(round(width / bay), 1)
-    each, tall = (width - 0.03) / count, (height - 0.04) / rows
-    gap = 0.008 if front == style.front else site.dice(0.01, 0.08)
+    each, tall = (width - 0.02) / count, (height - 0.02) / rows
+    # The shadow in the gaps between the doors.
+    gaps = width - 0.03, 0.002, height - 0.03
+    at.box(0, depth - 0.003, 0.015, *gaps, style.dark, role=SHADOWLESS)
+    handles = not style.modern or front % 3 > 0
     for index in range(count):
         x = (index + 0.5 - count / 2) * each
         for row in range(rows):
-            z = 0.02 + row * tall
-            at.box(x, depth - 0.01, z, each - gap, 0.02, tall - 0.008, front)
-            if rows > 1:
+            z = 0.01 + row * tall
+            at.box(x, depth - 0.012, z, each - 0.005, 0.024, tall - 0.005, front)
+            if handles and rows > 1:
                 at.box(x, depth + 0.01, z + tall / 2, 0.1, 0.02, 0.018, style.metal)
-            else:
+            elif handles:
                 edge = x + each * (0.4 if index % 2 == 0 else -0.4)
                 at.box(edge, depth + 0.01, z + tall * 0.45, 0.018, 0.02, 0.12, style.metal)
+
+
+def build_in(site: Site, wall: WallSite) -> None:
+    """Cupboard doors over a whole wall, on a plinth."""
+    dice, style = site.dice, site.style
+    colour = dice.pick((style.wall_colour, style.trim_colour, style.cabinet_colour))
+    body = style.grained(colour)
+    front = style.mirror() if dice.chance(0.12) else style.cupboard_front(colour)
+    plinth, bay = dice.pick((0.02, 0.07, 0.1, 0.15)), dice.pick((dice(0.4, 0.6), dice(0.5, 1.0)))
+    at, top = wall.spot.at(wall.length / 2, -0.012), site.height - dice.pick((0.01, 0.08, 0.3))
+    at.box(0, 0.008, 0, wall.length, 0.016, plinth, dice.pick((body, body, style.trim, style.dark)))
+    split = dice(1.9, 2.15) if top > 2.4 and dice.chance(0.5) else top
+    for low, high in ((plinth, split), (split, top)):
+        if high > low:
+            carcass(site, at.at(0, 0, low), (wall.length, 0.03, high - low), 1, front, bay, body)
+    site.take(at, wall.length, 0.5, site.height)
 
 
 def _low_cabinet(site: Site, at: Spot, width: float, depth: float, height: float) -> Spot:
@@ -36,7 +54,7 @@ def _low_cabinet(site: Site, at: Spot, width: float, depth: float, height: float
     clear = dice.pick((0.0, 0.06, 0.14))
     legs(at.at(0, depth / 2), width, depth, clear, 0.05, style.wood)
     rows = dice.pick((1, max(round(height / 0.25), 1)))
-    _carcass(site, at.at(0, 0, clear), (width, depth, height - clear - 0.03), rows, style.front)
+    carcass(site, at.at(0, 0, clear), (width, depth, height - clear - 0.03), rows, style.front)
     at.box(0, depth / 2, height - 0.03, width + 0.03, depth + 0.03, 0.03, style.wood)
     return at.at(0, depth / 2, height)
 
@@ -64,14 +82,14 @@ def television(site: Site, at: Spot, width: float, depth: float, height: float) 
 @piece((0.8, 2.7), (0.52, 0.64), (1.8, 2.7))
 def wardrobe(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
     dice, style = site.dice, site.style
-    if height > 2.3:
-        height = min(site.headroom(at), 2.9)
+    # One that reached the ceiling would count as a wall.
+    height = min(height, site.headroom(at) - 0.15)
     louvres = style.textured("slats", style.cabinet_colour, 0.8)
     front = dice.weighted({style.front: 6, style.wood: 2, louvres: 0.7, style.mirror(): 1.3})
     body = min(height, dice(2.0, 2.4)) if height > 2.45 else height
-    _carcass(site, at, (width, depth, body), 1, front, dice(0.42, 0.75))
+    carcass(site, at, (width, depth, body), 1, front, dice(0.42, 0.75))
     if body < height:
-        _carcass(site, at.at(0, 0, body), (width, depth, height - body), 1, style.front)
+        carcass(site, at.at(0, 0, body), (width, depth, height - body), 1, style.front)
     elif dice.chance(0.5):
         at.box(0, depth / 2, height - 0.06, width + 0.07, depth + 0.07, 0.07, style.wood)
 
@@ -81,7 +99,7 @@ def bookcase(site: Site, at: Spot, width: float, depth: float, height: float) ->
     dice, style = site.dice, site.style
     base = 0.75 if height > 1.7 and dice.chance(0.5) else 0.07
     if base > 0.1:
-        _carcass(site, at, (width, depth + 0.03, base), 1, style.front)
+        carcass(site, at, (width, depth + 0.03, base), 1, style.front)
     at.box(0, 0.01, 0, width, 0.02, height, style.wood)
     bays, rows = max(round(width / 0.75), 1), max(round((height - base) / 0.36), 1)
     each, tall = (width - 0.03) / bays, (height - base - 0.03) / rows
@@ -97,53 +115,6 @@ def bookcase(site: Site, at: Spot, width: float, depth: float, height: float) ->
                 ornaments.clutter(site, shelf, each, 0.1, dice.count(0, 2), tall - 0.05)
 
 
-def _counter(site: Site, at: Spot, width: float, depth: float, height: float) -> Spot:
-    style = site.style
-    at.box(0, depth / 2 - 0.03, 0, width, depth - 0.06, 0.1, style.dark)
-    _carcass(site, at.at(0, 0, 0.1), (width, depth, height - 0.14), 1, style.front)
-    stone = site.dice.pick((style.off_white(), dim(style.grey(), 0.3), style.beige()))
-    worktop = style.textured("marble", stone, 1, gloss=0.8)
-    at.box(0, depth / 2, height - 0.04, width + 0.02, depth + 0.05, 0.04, worktop)
-    return at.at(0, depth / 2, height)
-
-
-@piece((1.2, 3.8), (0.6, 0.62), (0.88, 0.92))
-def kitchen_run(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
-    dice, style = site.dice, site.style
-    top = _counter(site, at, width, depth, height)
-    ornaments.clutter(site, top, width, depth * 0.6, int(width * 2), 0.34)
-    x = dice.spread(width / 2 - 0.3)
-    top.box(x, 0, 0, 0.58, 0.5, 0.012, dice.pick((style.dark, style.metal)))
-    if dice.chance(0.6):
-        at.box(x, depth + 0.02, 0.2, 0.58, 0.03, 0.62, dice.pick((style.dark, style.metal)))
-    tiles, count = style.tiling(dice(0.4, 0.8)), max(round(width / 1.0), 1)
-    tall = min(dice(0.65, 1.05), site.headroom(at) - 1.45)
-    for index in range(count):
-        unit = at.at((index + 0.5 - count / 2) * width / count, 0, 1.45)
-        if tall > 0.3 and site.is_free(unit, width / count, 0.34, tall):
-            site.take(unit.at(0, 0, -0.5), width / count, 0.34, tall + 0.5)
-            unit.box(0, 0, height - 1.45, width / count, 0.02, 1.45 - height, tiles)
-            _carcass(site, unit, (width / count, 0.34, tall), 1, style.front)
-
-
-@piece((1.2, 2.4), (0.7, 1.0), (0.9, 1.05))
-def island(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
-    ornaments.clutter(site, _counter(site, at, width, depth, height), width, depth, 3, 0.3)
-    for x in (-0.3 * width, 0, 0.3 * width):
-        if site.is_free(at.at(x, -0.45), 0.35, 0.35, 0.75):
-            legs(at.at(x, -0.27), 0.3, 0.3, 0.68, 0.03, site.style.metal)
-            at.cone(x, -0.27, 0.66, 0.37, 0.06, site.style.accent)
-
-
-@piece((0.58, 0.9), (0.62, 0.7), (1.45, 1.95))
-def fridge(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
-    steel = site.scene.material((0.35, 0.35, 0.36), gloss=1.0)
-    skin, split = site.dice.pick((site.style.white, steel)), height * site.dice.pick((0.38, 0.7))
-    at.cushion(0, depth / 2, 0.03, width, depth, split - 0.03, skin, 0.025)
-    at.cushion(0, depth / 2, split, width, depth, height - split, skin, 0.025)
-    at.box(width * 0.4, depth + 0.02, split - 0.3, 0.02, 0.03, 0.6, site.style.metal)
-
-
 @piece((1.2, 1.8), (0.25, 0.45), (1.05, 1.3))
 def fireplace(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
     dice, style = site.dice, site.style
@@ -155,53 +126,20 @@ def fireplace(site: Site, at: Spot, width: float, depth: float, height: float) -
     ornaments.clutter(site, at.at(0, depth * 0.7, height + 0.06), width, 0.1, 4, 0.3)
 
 
-@piece((0.6, 1.5), (0.46, 0.56), (0.82, 0.88), back=1.9)
-def washstand(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
-    top = _counter(site, at, width, depth, height)
-    top.cone(0, 0, 0, 0.42, site.dice(0.02, 0.13), site.style.white, -0.7)
-    top.cone(0, -0.2, 0, 0.03, 0.22, site.style.metal)
-    ornaments.clutter(site, top, width, depth, 2, 0.2)
-    ornaments.framed(site, at.at(0, 0, 1.05), width, site.dice(0.7, 1), site.style.mirror())
+@piece((0.7, 2.0), (0.3, 0.5), (1.7, 2.1))
+def shelving(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
+    """Open shelves, as in a pantry or a garage."""
+    dice, rows = site.dice, site.dice.count(3, 5)
+    board = dice.pick((site.style.white, site.style.wood, site.style.metal))
+    legs(at.at(0, depth / 2), width, depth, height, 0.03, board)
+    for row in range(1, rows + 1):
+        shelf = at.at(0, depth / 2, height * row / rows)
+        shelf.box(0, 0, -0.025, width, depth, 0.025, board)
+        ornaments.clutter(site, shelf, width, depth, dice.count(0, 4) * (row < rows), 0.3)
 
 
-@piece((0.42, 0.45), (0.66, 0.72), (0.75, 0.8))
-def toilet(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
-    china = site.style.white
-    at.cushion(0, 0.1, 0.38, width, 0.19, height - 0.38, china, 0.03)
-    at.cushion(0, 0.3, 0, 0.24, 0.5, 0.36, china, 0.1)
-    at.ball(0, 0.43, 0.16, 0.38, 0.52, 0.28, china)
-    at.ball(0, 0.43, 0.37, 0.39, 0.52, 0.07, china)
-
-
-@piece((1.5, 1.75), (0.7, 0.8), (0.52, 0.58))
-def bath(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
-    style = site.style
-    for y in (0.05, depth - 0.05):
-        at.cushion(0, y, 0, width, 0.1, height, style.white, 0.03)
-    for side in (-1, 1):
-        at.cushion(side * (width / 2 - 0.05), depth / 2, 0, 0.1, depth, height, style.white, 0.03)
-    at.box(0, depth / 2, 0, width - 0.1, depth - 0.1, 0.2, style.white)
-    if site.dice.chance(0.5) and site.is_free(
-        at.at(width / 2 - 0.3, depth - 0.1, 0.8), 0.6, 0.1, 1.2
-    ):
-        at.box(width / 2 - 0.3, depth, 0.3, 0.6, 0.04, 1.7, style.drape(0))
-
-
-@piece((2.3, 3.8), (0.8, 1.0), (2.0, 9.0))
-def stairs(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
-    """A flight along a wall, up to the ceiling."""
-    dice, style = site.dice, site.style
-    way, count, closed = dice.sign(), round(height / 0.19), dice.chance(0.6)
-    run, rise = width / count, height / count
-    tread, rail = dice.pick((style.wood, style.floor)), dice.pick((style.trim, style.dark))
-    for step in range(count):
-        x, z = way * ((step + 0.5) * run - width / 2), (step + 1) * rise
-        if closed:
-            at.box(x, depth / 2, 0, run, depth - 0.03, z - 0.04, style.wall)
-        at.box(x, depth / 2, z - 0.04, run + 0.04, depth, 0.04, tread)
-        at.box(x, depth - 0.04, z, 0.03, 0.03, 0.88, rail)
-    side = at.at(0, depth - 0.03, height / 2, -way * pi / 2)
-    side.box(0, 0, 0.95, 0.06, hypot(width, height), 0.05, rail, atan2(height, width))
-    side.box(0, 0, -0.12, 0.05, hypot(width, height), 0.22, style.trim, atan2(height, width))
-    well = style.textured("plaster", dim(style.wall_colour, 0.35), FITTED)
-    at.box(way * width * 0.2, depth / 2, height, width * 0.6, depth, 0.05, well)
+@piece((0.6, 1.8), (0.45, 0.5), (0.3, 0.3), lift=(1.6, 1.8))
+def hanging_rail(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
+    at.box(0, 0.18, 0.12, width, 0.36, 0.02, site.style.white)
+    at.box(0, 0.01, 0.03, width, 0.02, 0.09, site.style.trim)
+    at.at(0, 0.28, 0.03, pi / 2).cone(0, 0, -width / 2, 0.03, width, site.style.metal, tilt=pi / 2)

@@ -5,23 +5,24 @@ from math import pi
 
 from panoplan.synthetic.furnishing.site import OVERHEAD, Site
 from panoplan.synthetic.furnishing.style import dim
-from panoplan.synthetic.render.scene import SHADOWLESS, Spot
+from panoplan.synthetic.render.scene import DOWN, SHADOWLESS, Spot
 
-_LAMP_LAYER = OVERHEAD + 0.5
+LAMP_LAYER = OVERHEAD + 0.5
 """Where lamps reserve their places, clear of all else."""
 
 
-def hang_lamps(site: Site, camera: tuple[float, float, float]) -> None:
+def hang_lamps(site: Site, lowest: float) -> None:
+    """None hangs below `lowest`, where a camera may be."""
     dice, style = site.dice, site.style
     design = dice.weighted(
         {
             "dome": 24,
-            "pendant": 17,
-            "chandelier": 14,
-            "fan": 8,
-            "spots": 22,
-            "none": 10,
-            "panels": 60 if style.kind == "office" else 3,
+            "pendant": 17 if site.area > 5 else 3,
+            "chandelier": 12 * (site.area > 7),
+            "fan": 8 * (site.area > 8),
+            "spots": 60 if style.modern else 22,
+            "none": 10 * (site.area > 9),
+            "panels": 30 if style.kind in ("office", "garage") else 3,
         }
     )
     count = min(int(site.area / (3.5 if design in ("spots", "panels") else 20)) + 1, 12)
@@ -31,16 +32,31 @@ def hang_lamps(site: Site, camera: tuple[float, float, float]) -> None:
         at = _ceiling_place(site, 0.9 if design == "spots" else 2.2)
         if at is None:
             continue
-        near = (at.x - camera[0]) ** 2 + (at.y - camera[1]) ** 2 < 0.6
-        drop = max(min(dice(0.3, 1.0), at.z - (camera[2] + 0.65 if near else 1.85)), 0.2)
+        drop = max(min(dice(0.3, 1.0), at.z - lowest), 0.2)
         below = _FITTINGS[design](site, at, drop)
-        if power and lit < 5:
+        if power and lit < 4:
             lit += 1
-            colour = dim(style.lamp_colour, power / min(count, 5))
+            colour = dim(style.lamp_colour, power / min(count, 4))
             if design in ("spots", "panels"):
-                at.light(0, 0, -0.1, dim(colour, 1.5), 0.5, 0.03, 0, 0, -1, dice(0.1, 0.55), 3)
+                at.light(
+                    -0.1,
+                    dim(colour, 1.5),
+                    radius=0.5,
+                    all_round=0.03,
+                    aim=DOWN,
+                    beam_cosine=dice(0.1, 0.55),
+                    sharpness=3,
+                )
             else:
-                at.light(0, 0, -below, colour, dice(0.3, 0.8), dice(0.25, 1), 0, 0, -1, -0.1, 2)
+                at.light(
+                    -below,
+                    colour,
+                    radius=dice(0.3, 0.8),
+                    all_round=dice(0.25, 1),
+                    aim=DOWN,
+                    beam_cosine=-0.1,
+                    sharpness=2,
+                )
     for _ in range(dice.count(0, 3)):
         if at := _ceiling_place(site, 0.4):
             if dice.chance(0.6):
@@ -60,8 +76,8 @@ def hang_lamps(site: Site, camera: tuple[float, float, float]) -> None:
 def _ceiling_place(site: Site, clearance: float) -> Spot | None:
     for _ in range(25):
         at, clearance = site.anywhere(), clearance * 0.95
-        if site.is_free(at.at(0, -clearance / 2, _LAMP_LAYER), clearance, clearance, 0.1):
-            site.take(at.at(0, -0.3, _LAMP_LAYER), 0.6, 0.6, 0.1)
+        if site.is_free(at.at(0, -clearance / 2, LAMP_LAYER), clearance, clearance, 0.1):
+            site.take(at.at(0, -0.3, LAMP_LAYER), 0.6, 0.6, 0.1)
             return Spot(site.scene, at.x, at.y, site.headroom(at), 0, site.zone)
     return None
 
@@ -79,7 +95,7 @@ def _pendant(site: Site, at: Spot, drop: float) -> float:
     at.cone(0, 0, -0.04, 0.12, 0.04, style.metal, role=SHADOWLESS)
     shade = dice.pick((style.shade, style.shade, style.plain()))
     at.cone(0, 0, -drop, dice(0.2, 0.55), dice(0.14, 0.3), shade, dice(0.15, 1), role=SHADOWLESS)
-    return drop
+    return drop + 0.05
 
 
 def _chandelier(site: Site, at: Spot, drop: float) -> float:

@@ -4,16 +4,25 @@ from math import pi
 
 from panoplan.synthetic.furnishing.site import Site, piece
 from panoplan.synthetic.furnishing.style import dim, hsv
-from panoplan.synthetic.render.scene import FITTED, SHADOWLESS, Spot
+from panoplan.synthetic.render.scene import FITTED, SHADOWLESS, UP, Spot
 
 
 def lampshade(site: Site, at: Spot, width: float, height: float, power: float) -> None:
     """A shade that throws light up and down."""
     style = site.style
     at.cone(0, 0, 0, width, height, style.shade, site.dice(0.45, 1), role=SHADOWLESS)
-    if style.lamps_on and len(site.scene.lights) < 18:
+    if style.lamps_on and len(site.scene.lights) - site.first_light < 10:
         colour = dim(style.lamp_colour, power * style.lamp_power * site.dice(0.7, 1.3))
-        at.light(0, 0, height / 2, colour, 0.3, 0.45, 0, 0, 1, 0.5, 5, 0.8)
+        at.light(
+            height / 2,
+            colour,
+            radius=0.3,
+            all_round=0.45,
+            aim=UP,
+            beam_cosine=0.5,
+            sharpness=5,
+            back_beam=0.8,
+        )
 
 
 def table_lamp(site: Site, at: Spot) -> None:
@@ -172,9 +181,25 @@ def radiator(site: Site, at: Spot, width: float, depth: float, height: float) ->
     at.cushion(0, 0.08, 0, width, 0.09, height, ribs, 0.02)
 
 
-@piece((0.08, 0.16), (0.12, 0.12), (0.08, 0.12), lift=(0.2, 1.3))
-def switch(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
+def _plate(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
     at.box(0, 0, 0, width, 0.02, height, site.dice.pick((site.style.white, site.style.metal)))
+    for side in (-1, 1):
+        at.box(side * width / 5, 0.01, height * 0.35, 0.018, 0.004, height * 0.3, site.style.metal)
+
+
+switch = piece((0.08, 0.12), (0.12, 0.12), (0.08, 0.12), lift=(1.0, 1.3))(_plate)
+socket = piece((0.08, 0.16), (0.12, 0.12), (0.08, 0.11), lift=(0.25, 0.45))(_plate)
+
+
+@piece((0.4, 0.6), (0.14, 0.14), (0.7, 1.2), lift=(0.4, 0.8))
+def towel_rail(site: Site, at: Spot, width: float, depth: float, height: float) -> None:
+    metal = site.dice.pick((site.style.metal, site.style.white))
+    for side in (-1, 1):
+        at.cone(side * width / 2, 0.07, 0, 0.03, height, metal)
+    for rung in range(int(height / 0.11)):
+        at.box(0, 0.07, 0.05 + rung * 0.11, width, 0.02, 0.02, metal)
+    if site.dice.chance(0.5):
+        at.cushion(0, 0.08, height * 0.3, width * 0.7, 0.08, height * 0.6, site.style.fabric())
 
 
 def books(site: Site, at: Spot, width: float, height: float) -> None:

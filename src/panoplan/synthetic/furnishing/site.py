@@ -1,17 +1,19 @@
 """A room under construction: its walls, its ceiling, and the space that is still free."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import atan2, ceil, dist, pi
+from typing import Literal
 
 import cv2
 import numpy as np
 
+from panoplan.geometry.fixtures import Fixture, FixtureKind
 from panoplan.geometry.frame import Array
 from panoplan.geometry.room import OpeningKind
 from panoplan.synthetic.furnishing.style import Style
 from panoplan.synthetic.render.kernels import kernel
-from panoplan.synthetic.render.scene import Spot
+from panoplan.synthetic.render.scene import Scene, Spot
 
 _CELL, _LAYER = 0.05, 0.15
 _SLACK = 0.06
@@ -49,6 +51,19 @@ def piece(
     return lambda build: Piece(build, width, depth, height, lift, back)
 
 
+@dataclass(frozen=True)
+class Door:
+    """How a door is hung, seen from one of its rooms."""
+
+    kind: Literal["single", "double", "sliding"]
+    hinge: int
+    """-1 at the hole's start, +1 at its end. A sliding door slides that way."""
+    inward: bool
+    angle: float
+    """Radians from shut. A sliding door is wide open at a right angle."""
+    glazed: bool = False
+
+
 @dataclass
 class Hole:
     """An opening, with how it is fitted out."""
@@ -59,6 +74,16 @@ class Hole:
     bottom: float
     top: float
     design: str
+    door: Door | None = None
+    depth: float = 0.0
+    """The whole wall's thickness, if the room behind builds some of it."""
+    behind: int | None = None
+    """The zone behind it, in a home."""
+    id: int = 0
+
+    @property
+    def width(self) -> float:
+        return self.end - self.start
 
 
 @dataclass
@@ -66,7 +91,34 @@ class WallSite:
     spot: Spot
     """At the wall's first corner."""
     length: float
+    thickness: float
+    """How much of the wall this room builds."""
     holes: list[Hole] = field(default_factory=list)
+    cupboards: bool = False
+    """It is the front of built-in cupboards."""
+
+    def middle_of(self, hole: Hole) -> Spot:
+        return self.spot.at((hole.start + hole.end) / 2, 0)
+
+    def repeat(self, hole: Hole, other: "WallSite") -> Hole:
+        """Cut one of this wall's holes through the wall that is back to back with it."""
+        end, behind = other.spot.offset_of(*self.spot.point(hole.start, 0))
+        hole.depth, hole.behind = -behind, other.spot.zone
+        door = hole.door and replace(hole.door, hinge=-hole.door.hinge, inward=not hole.door.inward)
+        twin = replace(hole, start=end - hole.width, end=end, door=door, behind=self.spot.zone)
+        other.holes.append(twin)
+        return twin
+
+
+def walls_round(scene: Scene, outline: Outline, thickness: float, zone: int) -> list[WallSite]:
+    return [
+        WallSite(Spot(scene, *a, 0, atan2(b[1] - a[1], b[0] - a[0]), zone), dist(a, b), thickness)
+        for a, b in zip(outline, outline[1:] + outline[:1], strict=True)
+    ]
+
+
+def outline_of(walls: list[WallSite]) -> Outline:
+    return [(wall.spot.x, wall.spot.y) for wall in walls]
 
 
 @kernel
@@ -90,14 +142,14 @@ def _sweep(
 
 
 class Site:
-    def __init__(self, style: Style, outline: Outline, height: float, zone: int) -> None:
+    def __init__(self, style: Style, walls: list[WallSite], height: float, top: float) -> None:
+        """`top` is how high the walls rise, past the ceiling."""
         self.style, self.dice, self.scene = style, style.dice, style.scene
-        self.outline, self.height, self.zone = outline, height, zone
+        self.walls, self.height, self.top, self.zone = walls, height, top, walls[0].spot.zone
+        self.outline = outline = outline_of(walls)
         self.ceiling_at: Callable[[float, float], float] = lambda x, y: height
-        self.walls = [
-            WallSite(Spot(self.scene, *a, 0, atan2(b[1] - a[1], b[0] - a[0]), zone), dist(a, b))
-            for a, b in zip(outline, outline[1:] + outline[:1], strict=True)
-        ]
+        self.fixtures: list[Fixture] = []
+        self.first_light = len(self.scene.lights)
         self.perimeter = sum(wall.length for wall in self.walls)
         points = np.array(outline)
         self.area = float(cv2.contourArea(points.astype(np.float32)))
@@ -121,6 +173,25 @@ class Site:
 
     def take(self, at: Spot, width: float, depth: float, height: float) -> None:
         self._sweep(at, (width, depth, height), True)
+
+    def note_fixture(self, kind: FixtureKind, at: Spot, width: float, depth: float) -> None:
+        """Label a fixture, given from the middle of its back edge."""
+        facing = atan2(-at.sin, at.cos)
+        self.fixtures.append(Fixture(kind, at.point(0, depth / 2), width, depth, facing))
+
+    def free_stretch(self, wall: WallSite, depth: float, height: float) -> tuple[float, float]:
+        """The longest part of a wall where a block could stand and hide no opening."""
+        count = max(round(wall.length / 0.1), 1)
+        step, best, start = wall.length / count, (0.0, 0.0), 0.0
+        low = [hole for hole in wall.holes if hole.bottom < height]
+        for index in range(0 if wall.cupboards else count):
+            x = (index + 0.5) * step
+            at = wall.spot.at(min(max(x, 0.07), wall.length - 0.07), 0.01)
+            if any(h.start < x < h.end for h in low) or not self.is_free(at, step, depth, height):
+                start = (index + 1) * step
+            elif (index + 1) * step - start > best[1] - best[0]:
+                best = start, (index + 1) * step
+        return best
 
     def headroom(self, at: Spot) -> float:
         return self.ceiling_at(at.x, at.y) - at.z
@@ -162,7 +233,7 @@ class Site:
         for _ in range(tries):
             wall, size = self.choose_wall(), self.size_for(piece)
             spare = wall.length - size[0]
-            if spare > 0:
+            if spare > 0 and not wall.cupboards:
                 along = size[0] / 2 + spare * min(max(self.dice(-0.15, 1.15), 0), 1)
                 if self.put(piece, wall.spot.at(along, 0.01, self.dice(*piece.lift)), size):
                     return True

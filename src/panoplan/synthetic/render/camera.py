@@ -73,8 +73,11 @@ def _soften_edges(image: Array, seen: Array, corners: Array) -> Array:
     return result
 
 
-def develop(exposure: Exposure, dice: Dice, width: int, flaws: bool) -> Array:
-    """The RGB photograph, `width` wide."""
+def develop(exposure: Exposure, dice: Dice, moment: Dice, width: int, flaws: bool) -> Array:
+    """The RGB photograph, `width` wide.
+
+    `dice` choose the camera, which a shoot keeps, and `moment` what changes from photo to photo.
+    """
     radiance = exposure.radiance
     _, rows, columns = radiance.shape
     step = max(columns // (2 * _METER[0]), 1)
@@ -88,25 +91,24 @@ def develop(exposure: Exposure, dice: Dice, width: int, flaws: bool) -> Array:
     level = float(np.quantile(stops[4:24], 0.6))
     # Many panoramas are merged from several exposures, which evens out their light.
     local = cv2.GaussianBlur(np.tile(stops - level, 3), (0, 0), 3)[:, _METER[0] : -_METER[0]]
-    target = dice.scale(0.23, 0.78) if flaws else 0.6
-    gain = target * np.exp(-level - dice(0, 0.5) * np.clip(local, -1.5, 1.5))
+    target = dice(0.22, 0.8) * moment.scale(0.85, 1.15) if flaws else 0.6
+    gain = target * np.exp(-level - dice(0, 0.7) * np.clip(local, -1.5, 1.5))
     cast = np.median(meter[4:18].reshape(-1, 3), axis=0) + 1e-4
-    balance = (cast.mean() / cast) ** dice(0.0, 0.55)
+    balance = (cast.mean() / cast) ** dice(0.1, 0.9)
     if flaws:
         # Stitched frames differ a little in exposure.
-        around = column_longitudes(_METER[0]) * dice.count(1, 4) + dice(0, 2 * pi)
+        around = column_longitudes(_METER[0]) * dice.count(1, 4) + moment(0, 2 * pi)
         gain = gain * (
             1 + dice(0, 0.12) * np.sin(around) * np.cos(row_latitudes(_METER[1]))[:, None]
         )
-        balance = balance * np.exp(
-            [0.03 + dice.spread(0.12), dice.spread(0.07), dice.spread(0.28) - 0.08]
-        )
+        tint = [0.01 + dice.spread(0.1), dice.spread(0.05), dice.spread(0.22) - 0.04]
+        balance = balance * np.exp(np.add(tint, [moment.spread(0.04), 0, moment.spread(0.07)]))
     gains = cv2.resize(gain.astype(f32), (columns, rows))
     image = _tone(radiance, gains, balance.astype(f32), _curve(dice), dice(0.85, 1.15))
     image = _soften_edges(image, exposure.seen, exposure.corners)
     if columns != width:
         image = cv2.resize(image, (width, width // 2), interpolation=cv2.INTER_AREA)
-    return with_flaws(image, dice) if flaws else image
+    return with_flaws(image, dice, moment) if flaws else image
 
 
 def _curve(dice: Dice) -> Array:

@@ -8,6 +8,8 @@ import numpy as np
 from panoplan.geometry.frame import Array
 from panoplan.synthetic.dice import Dice
 
+_COVERS = {"none": 34, "fade": 36, "disc": 5, "logo": 9, "smear": 7, "ball": 3, "bands": 6}
+
 
 def _blurred(image: Array, sigma: float) -> Array:
     margin = int(3 * sigma) + 1
@@ -25,7 +27,7 @@ def _grain(rows: int, columns: int) -> Array:
     )
 
 
-def with_flaws(image: Array, dice: Dice) -> Array:
+def with_flaws(image: Array, dice: Dice, moment: Dice) -> Array:
     rows, columns = image.shape[:2]
     if dice.chance(0.6):
         small = cv2.resize(image, (columns // 8, rows // 8), interpolation=cv2.INTER_LINEAR)
@@ -34,7 +36,7 @@ def with_flaws(image: Array, dice: Dice) -> Array:
     image = _cover_poles(image, dice)
     sharpening = dice(-0.5, 0.9)
     image = cv2.addWeighted(image, 1 + sharpening, _blurred(image, dice(0.7, 1.5)), -sharpening, 0)
-    first, amount = dice.count(0, rows), dice.scale(0.4, 4) / 24
+    first, amount = moment.count(0, rows), dice.scale(0.3, 3.5) / 24
     image = cv2.addWeighted(
         image, 1, _grain(rows, columns)[first : first + rows], amount, -128 * amount
     )
@@ -44,10 +46,33 @@ def with_flaws(image: Array, dice: Dice) -> Array:
     return image
 
 
+def _fade_pole(image: Array, share: float) -> None:
+    """Fill the lowest `share` of the rows from those above, as scanners do, which can't see there.
+
+    It hides where a near wall meets the floor.
+    """
+    rows, columns = image.shape[:2]
+    band, feather = int(rows * share), max(rows // 28, 1)
+    rim = cv2.resize(image[-band - feather : -band + 1], (128, 1), interpolation=cv2.INTER_AREA)
+    # Each row takes a wider blur of the rim than the last, down to a single colour at the pole.
+    waves = np.fft.rfft(rim.astype(np.float32), axis=1)
+    blurs = 0.025 + 1.2 * np.linspace(0, 1, 12)[:, None, None] ** 2
+    fill = np.fft.irfft(waves * np.exp(-((blurs * np.arange(65)[:, None]) ** 2) / 2), axis=1)
+    fill = cv2.resize(fill.clip(0, 255).astype(np.uint8), (columns, band + feather))
+    blend = np.linspace(0, 1, 2 * feather + 2)[1:-1, None, None]
+    edge = image[-band - feather :][: 2 * feather]
+    fill[: 2 * feather] = edge + blend * (fill[: 2 * feather] - edge.astype(np.float32))
+    image[-band - feather :] = fill
+
+
 def _cover_poles(image: Array, dice: Dice) -> Array:
     """What hides the tripod: a disc, a logo, a smear or a mirror ball; or a band never captured."""
     rows, columns = image.shape[:2]
-    cover = dice.weighted({"none": 50, "disc": 8, "logo": 13, "smear": 12, "ball": 5, "bands": 10})
+    cover = dice.weighted(_COVERS)
+    if cover == "fade":
+        _fade_pole(image, dice(0.13, 0.21))
+        _fade_pole(image[::-1], dice(0.1, 0.2))
+        return image
     band = int(rows * dice(0.05, 0.17))
     colour = dice.pick(((0, 0, 0), (240, 240, 240), tuple(dice.count(0, 255) for _ in range(3))))
     if cover == "smear":

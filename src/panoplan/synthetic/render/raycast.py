@@ -19,6 +19,7 @@ from panoplan.synthetic.render.scene import (
     HALF,
     KIND,
     TILT,
+    WEDGE,
     YAW,
     Vector,
 )
@@ -94,12 +95,31 @@ def _angular_bounds(solid: Array, origin: Array) -> tuple[float, float, float, f
 
 
 @inlined
-def _hit_box(start: Vector, ray: Vector, half: Vector, form: float) -> float:
+def _cross_box(start: Vector, ray: Vector, half: Vector) -> tuple[float, float]:
+    """Where a ray enters a box and leaves it. It misses if they come in the wrong order."""
     over_x, over_y, over_z = ONE / (ray[0] + TINY), ONE / (ray[1] + TINY), ONE / (ray[2] + TINY)
     x, y, z = -start[0] * over_x, -start[1] * over_y, -start[2] * over_z
     span_x, span_y, span_z = half[0] * abs(over_x), half[1] * abs(over_y), half[2] * abs(over_z)
     enter = max(x - span_x, max(y - span_y, z - span_z))
-    leave = min(x + span_x, min(y + span_y, z + span_z))
+    return enter, min(x + span_x, min(y + span_y, z + span_z))
+
+
+@inlined
+def _hit_box(start: Vector, ray: Vector, half: Vector, form: float) -> float:
+    enter, leave = _cross_box(start, ray, half)
+    return enter if (enter <= leave) & (enter > ZERO) else FAR
+
+
+@inlined
+def _hit_wedge(start: Vector, ray: Vector, half: Vector, lost: float) -> float:
+    """`lost` is the corner that was cut off: add 1 for the +x side, and 2 for the +y side."""
+    enter, leave = _cross_box(start, ray, half)
+    x = (ONE if int(lost) & 1 else -ONE) / half[0]
+    y = (ONE if int(lost) & 2 else -ONE) / half[1]
+    outward = x * ray[0] + y * ray[1] + TINY
+    cut = -(x * start[0] + y * start[1]) / outward
+    enter = max(enter, cut if outward < ZERO else -FAR)
+    leave = min(leave, cut if outward > ZERO else FAR)
     return enter if (enter <= leave) & (enter > ZERO) else FAR
 
 
@@ -196,6 +216,11 @@ def _draw(
         if kind == BOX:
             for column in range(left, right):
                 hit = _hit_box(start, _local_ray(axes, east[column], north[column]), half, form)
+                if hit < depth[row, column]:
+                    depth[row, column], seen[row, column] = hit, label
+        elif kind == WEDGE:
+            for column in range(left, right):
+                hit = _hit_wedge(start, _local_ray(axes, east[column], north[column]), half, form)
                 if hit < depth[row, column]:
                     depth[row, column], seen[row, column] = hit, label
         elif kind == CUSHION:

@@ -18,15 +18,19 @@ def _point(view: View, depth: Array, row: int, column: int) -> Vector:
 
 @kernel
 def reflect_floor(
-    radiance: Array, reflection: Array, seen: Array, floors: Array, view: View, gloss: float
+    radiance: Array, reflection: Array, seen: Array, gloss: Array, view: View
 ) -> None:
-    """Add the lower half's `reflection` (rows / 2, columns, 3), strongest at grazing angles."""
+    """Add the lower half's `reflection` (rows / 2, columns, 3), strongest at grazing angles.
+
+    `gloss` is each solid's.
+    """
     rows, columns = seen.shape
     first = rows - len(reflection)
     for row in range(first, rows):
-        share = f32(gloss) * (f32(0.1) + f32(0.9) * (ONE + view.up[row]) ** 3)
+        grazing = f32(0.1) + f32(0.9) * (ONE + view.up[row]) ** 3
         for column in range(columns):
-            if seen[row, column] != SKY and floors[seen[row, column]]:
+            if seen[row, column] != SKY and gloss[seen[row, column]] > 0:
+                share = grazing * gloss[seen[row, column]]
                 for band in range(3):
                     change = reflection[row - first, column, band] - radiance[band, row, column]
                     radiance[band, row, column] += share * change

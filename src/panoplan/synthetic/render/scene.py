@@ -1,25 +1,28 @@
-"""A scene: solids, materials and lights, in metres, with the floor at z = 0."""
+"""A scene: solids, materials and lights, in metres, with the lowest floor at z = 0."""
 
 from dataclasses import dataclass, field
-from math import cos, sin
+from math import atan, cos, sin
 from typing import NamedTuple
 
 Colour = tuple[float, float, float]
 """Linear RGB."""
 
 Vector = tuple[float, float, float]
+UP, DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
 
-BOX, CUSHION, BALL, CONE = range(4)
-"""Kinds of solid. A cushion is a box with rounded edges."""
+BOX, WEDGE, CUSHION, BALL, CONE = range(5)
+"""Kinds of solid. A cushion is a box with rounded edges, and a wedge half a box, cut on a diagonal
+of its plan. Only a wedge's top and bottom are meant to show."""
 
 # Columns of the table of solids.
 KIND, CENTRE, HALF, YAW, TILT, FORM, MATERIAL, ZONE, ROLE = 0, 1, 4, 7, 8, 9, 10, 11, 12
 
-SOLID, SHADOWLESS, FLOOR = range(3)
-"""Roles. Lamps and thin trim cast no shadow, and floors are left out of their own reflection."""
+SOLID, SHADOWLESS, FLOOR, SHELL = range(4)
+"""Roles. Lamps and thin trim cast no shadow, and floors are left out of their own reflection.
+Floors and the shell (walls, ceilings and shut doors) decide which zones a camera can see."""
 
 INSIDE, OUTSIDE = 0, 1
-"""Zones, each with its own lights. Rooms behind doors take the next numbers."""
+"""Zones, each with its own lights. Other rooms take the next numbers."""
 
 FITTED = 0.0
 """The texture size that stretches one copy over each face, as for a picture."""
@@ -43,6 +46,11 @@ class Light(NamedTuple):
     back_beam: float = 0.0
     zone: float = INSIDE
 
+    @property
+    def is_sun(self) -> bool:
+        """Far away, and dark outside a narrow beam."""
+        return self.all_round == 0 and self.beam_cosine > 0.8
+
 
 class Ambient(NamedTuple):
     """Light that comes from everywhere, by the way that a surface faces."""
@@ -61,9 +69,10 @@ class Scene:
     lights: list[Light] = field(default_factory=list)
     ambients: dict[int, Ambient] = field(default_factory=dict)
     sky: int = 0
-    sun: Light | None = None
-    """Aimed at one window, and dark outside its beam."""
-    floor_gloss: float = 0.0
+    elevation: float = 0.0
+    """The floor of the storey that is being built, from which spots count their heights."""
+    floor_gloss: dict[int, float] = field(default_factory=dict)
+    """By zone."""
     floor_blur: float = 1.0
     occlusion: float = 1.0
 
@@ -79,10 +88,15 @@ class Scene:
         glow: float = 0.0,
         turn: float = 0.0,
         mirror: float = 0.0,
+        wear: float = 0.0,
     ) -> int:
-        """Add a material. A texture blends up to three colours and repeats every `size` metres."""
+        """Add a material. A texture blends up to three colours and repeats every `size` metres.
+
+        `wear` mottles it at another scale, so that no two places look quite the same.
+        """
         colours = (*colour, *(second or colour), *(third or colour))
-        self.materials.append((*colours, texture, size, cos(turn), sin(turn), gloss, glow, mirror))
+        finish = gloss, glow, mirror, wear
+        self.materials.append((*colours, texture, size, cos(turn), sin(turn), *finish))
         return len(self.materials) - 1
 
 
@@ -131,8 +145,9 @@ class Spot:
     ) -> None:
         """Add a solid. A positive `tilt` leans its top towards -y, about its centre."""
         if width > 0 and depth > 0 and height > 0:
+            middle = self.scene.elevation + self.z + z + height / 2
             self.scene.solids.append((
-                kind, *self.point(x, y), self.z + z + height / 2, width / 2, depth / 2, height / 2,
+                kind, *self.point(x, y), middle, width / 2, depth / 2, height / 2,
                 self.angle, tilt, form, material, self.zone, role,
             ))  # fmt: skip
 
@@ -180,7 +195,36 @@ class Spot:
         """A cylinder whose top (or base, if negative) is `taper` times as wide."""
         self.box(x, y, z, width, width, height, material, tilt, role, CONE, taper)
 
-    def light(self, x: float, y: float, z: float, colour: Colour, *beam: float) -> None:
-        """Add a light; `beam` continues the fields of Light from its radius."""
-        light = Light(*self.point(x, y), self.z + z, *colour, *beam)
-        self.scene.lights.append(light._replace(zone=self.zone))
+    def light(
+        self,
+        z: float,
+        colour: Colour,
+        *,
+        radius: float = 0.4,
+        all_round: float = 1.0,
+        aim: Vector = (0.0, 0.0, 0.0),
+        beam_cosine: float = 0.0,
+        sharpness: float = 1.0,
+        back_beam: float = 0.0,
+    ) -> None:
+        """Add a light `z` above the spot. Its `aim` is along the spot's own axes."""
+        x, y = aim[0] * self.cos - aim[1] * self.sin, aim[0] * self.sin + aim[1] * self.cos
+        place = self.x, self.y, self.scene.elevation + self.z + z
+        beam = x, y, aim[2], beam_cosine, sharpness, back_beam
+        self.scene.lights.append(Light(*place, *colour, radius, all_round, *beam, self.zone))
+
+    def sunlight(self, strength: float, heading: float, height: float, radius: float) -> None:
+        """Light all within `radius` of the spot. The rays run along `heading`, counter-clockwise
+        from the spot's +y, and come down at the angle `height`."""
+        distance = max(14.0, 5 * radius)
+        source = self.at(0, 0, 0, heading).at(0, -distance * cos(height))
+        power = strength * distance**2
+        source.light(
+            distance * sin(height),
+            (power, 0.92 * power, 0.76 * power),
+            radius=0.1,
+            all_round=0,
+            aim=(0, cos(height), -sin(height)),
+            beam_cosine=cos(atan(radius / distance)),
+            sharpness=1e4,
+        )

@@ -6,8 +6,8 @@ import numpy as np
 
 from panoplan.geometry.frame import Array
 from panoplan.synthetic.render.kernels import ONE, ZERO, f32, kernel
-from panoplan.synthetic.render.raycast import View, grid_of, locate
-from panoplan.synthetic.render.surfaces import NORMAL
+from panoplan.synthetic.render.raycast import View, locate
+from panoplan.synthetic.render.surfaces import LIT_BY, NORMAL
 
 _DITHER = np.array([0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5])
 """Neighbouring pixels take different samples, which `smooth` then averages."""
@@ -20,9 +20,9 @@ _SPIRAL = np.array(
 
 @kernel
 def geometry_planes(view: View, depth: Array, surface: Array) -> Array:
-    """(6, rows, columns): each pixel's position from the camera, and its normal."""
+    """(7, rows, columns): each pixel's position from the camera, its normal and its zone."""
     rows, columns = depth.shape
-    planes = np.empty((6, rows, columns), f32)
+    planes = np.empty((7, rows, columns), f32)
     east, north = view.east, view.north
     for row in range(rows):
         flat, up = view.flat[row], view.up[row]
@@ -31,6 +31,7 @@ def geometry_planes(view: View, depth: Array, surface: Array) -> Array:
             planes[0, row, column] = along * flat * east[column]
             planes[1, row, column] = along * flat * north[column]
             planes[2, row, column] = along * up
+            planes[6, row, column] = surface[row, LIT_BY, column]
             for axis in range(3):
                 planes[3 + axis, row, column] = surface[row, NORMAL + axis, column]
     return planes
@@ -63,35 +64,50 @@ def openness(planes: Array, flat: Array, strength: float) -> Array:
 
 
 @kernel
-def shadow(planes: Array, camera: Array, light: View, nearest: Array, blur: float) -> Array:
-    """Whether a light reaches each point, given what the light sees. `blur` is in its pixels."""
+def shadow(planes: Array, camera: Array, lights: Array, nearest: Array) -> Array:
+    """Whether each point is reached by one light of its zone.
+
+    For each zone, `nearest` is what that light sees, and `lights` holds its place, its view's grid,
+    and the blur in that view's pixels: 0 where the zone has no such light.
+    """
     _, rows, columns = planes.shape
-    result = np.empty((rows, columns), f32)
-    grid = grid_of(light)
-    height, width = nearest.shape
-    whole = width > 6 * grid[1]
-    lift = f32(1.0 + blur) / grid[3]
-    from_x, from_y = camera[0] - light.origin[0], camera[1] - light.origin[1]
-    from_z = camera[2] - light.origin[2]
+    result = np.ones((rows, columns), f32)
+    _, height, width = nearest.shape
     ys, xs, distances = np.empty(columns, f32), np.empty(columns, f32), np.empty(columns, f32)
     for row in range(np.uint64(rows)):
-        for column in range(np.uint64(columns)):
-            x, y = planes[0, row, column] + from_x, planes[1, row, column] + from_y
-            z = planes[2, row, column] + from_z
-            # Lifted off its surface, a point does not shade itself.
-            away = lift * sqrt(x * x + y * y + z * z)
-            x, y = x + away * planes[3, row, column], y + away * planes[4, row, column]
-            z += away * planes[5, row, column]
-            ys[column], xs[column] = locate(grid, x, y, z)
-            distances[column] = sqrt(x * x + y * y + z * z)
-        for place in range(columns):
-            k = _OCCLUSION_TAPS * _DITHER[(int(row) & 3) * 4 + (place & 3)] + 1
-            radius = f32(blur) * sqrt(_SPIRAL[k, 2])
-            j, i = int(ys[place] + radius * _SPIRAL[k, 1]), int(xs[place] + radius * _SPIRAL[k, 0])
-            if whole:
-                j, i = min(max(j, 0), height - 1), min(max(i, 0), width - 1)
-            within = 0 <= j < height and 0 <= i < width
-            result[row, place] = ONE if within and nearest[j, i] > distances[place] else ZERO
+        end = 0
+        while end < columns:
+            begin, zone = end, int(planes[6, row, end])
+            while end < columns and planes[6, row, end] == zone:
+                end += 1
+            if zone < 0 or lights[zone, 7] == 0:
+                continue
+            light = lights[zone]
+            grid, blur = (light[3], light[4], light[5], light[6]), light[7]
+            whole, lift = width > 6 * grid[1], (ONE + blur) / grid[3]
+            from_x, from_y, from_z = (
+                camera[0] - light[0],
+                camera[1] - light[1],
+                camera[2] - light[2],
+            )
+            for column in range(np.uint64(begin), np.uint64(end)):
+                x, y = planes[0, row, column] + from_x, planes[1, row, column] + from_y
+                z = planes[2, row, column] + from_z
+                # Lifted off its surface, a point does not shade itself.
+                away = lift * sqrt(x * x + y * y + z * z)
+                x, y = x + away * planes[3, row, column], y + away * planes[4, row, column]
+                z += away * planes[5, row, column]
+                ys[column], xs[column] = locate(grid, x, y, z)
+                distances[column] = sqrt(x * x + y * y + z * z)
+            for place in range(begin, end):
+                k = _OCCLUSION_TAPS * _DITHER[(int(row) & 3) * 4 + (place & 3)] + 1
+                radius = blur * sqrt(_SPIRAL[k, 2])
+                j = int(ys[place] + radius * _SPIRAL[k, 1])
+                i = int(xs[place] + radius * _SPIRAL[k, 0])
+                if whole:
+                    j, i = min(max(j, 0), height - 1), min(max(i, 0), width - 1)
+                if 0 <= j < height and 0 <= i < width and nearest[zone, j, i] <= distances[place]:
+                    result[row, place] = ZERO
     return result
 
 
@@ -100,7 +116,7 @@ def smooth(layers: Array, planes: Array) -> Array:
     """Average (layers, rows, columns) over 5 × 5 pixels, but not across creases or edges."""
     count, rows, columns = layers.shape
     size = rows * columns
-    flat = planes.reshape(6, size)
+    flat = planes.reshape(7, size)
     source = layers.reshape(count, size)
     weights = np.empty(size, f32)
     for stride in (1, columns):

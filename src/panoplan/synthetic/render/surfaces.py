@@ -15,6 +15,7 @@ from panoplan.synthetic.render.scene import (
     HALF,
     KIND,
     MATERIAL,
+    WEDGE,
     ZONE,
     Vector,
 )
@@ -24,7 +25,8 @@ NORMAL, ALBEDO, GLOSS, GLOW, LIT_BY, MIRROR, PLANES = 0, 3, 6, 7, 8, 9, 10
 
 TEXELS = 256
 LEVELS = 7
-TEXTURE, _SIZE, _TURN, _GLOSS, _GLOW, _MIRROR = 9, 10, 11, 13, 14, 15
+TEXTURE, _SIZE, _TURN, _GLOSS, _GLOW, _MIRROR, _WEAR = 9, 10, 11, 13, 14, 15, 16
+_WEAR_TEXTURE, _WEAR_SIZE = 0, 3.7
 _HALF = f32(0.5)
 
 
@@ -47,9 +49,19 @@ def _texel(bank: Array, texture: int, level: int, u: float, v: float) -> Vector:
 
 
 @inlined
+def _level(footprint: float) -> int:
+    """The level of detail for a pixel that covers this many texels."""
+    level = 0
+    while footprint > f32(1.7) and level < LEVELS - 1:
+        footprint *= _HALF
+        level += 1
+    return level
+
+
+@inlined
 def _local_normal(kind: int, point: Vector, half: Vector, form: float) -> Vector:
     x, y, z = point
-    if kind == BOX:
+    if kind in (BOX, WEDGE):
         gap_x, gap_y, gap_z = abs(x) - half[0], abs(y) - half[1], abs(z) - half[2]
         if gap_z >= gap_x and gap_z >= gap_y:
             return ZERO, ZERO, (ONE if z > 0 else -ONE)
@@ -120,7 +132,7 @@ def describe(
                 zx * origin[0] + zy * origin[1] + zz * origin[2] - start[2],
             )
             gloss, glow = materials[which, _GLOSS], materials[which, _GLOW]
-            mirror = materials[which, _MIRROR]
+            mirror, wear = materials[which, _MIRROR], materials[which, _WEAR]
             zone = -ONE if index == SKY else solids[solid, ZONE]
             for column in range(np.uint64(begin), np.uint64(end)):
                 x, y, along = flat * east[column], flat * north[column], depth[row, column]
@@ -148,12 +160,15 @@ def describe(
                         half_u, half_v = _face_pair(normal, half)
                         u, v = _HALF + _HALF * u / half_u, _HALF - _HALF * v / half_v
                         footprint /= half_u + half_v
-                    level = 0
-                    while footprint > f32(1.7) and level < LEVELS - 1:
-                        footprint *= _HALF
-                        level += 1
-                    blend, shade, accent = _texel(bank, texture, level, u, v)
+                    blend, shade, accent = _texel(bank, texture, _level(footprint), u, v)
                     shade += shade
+                    if wear > 0:
+                        # Askew and at an unrelated scale, the two never repeat together.
+                        scale = size * f32(1 / _WEAR_SIZE)
+                        u, v = f32(0.83) * u + f32(0.56) * v, f32(0.83) * v - f32(0.56) * u
+                        level = _level(footprint * scale)
+                        stain = _texel(bank, _WEAR_TEXTURE, level, u * scale, v * scale)[0]
+                        shade *= ONE + wear * (stain - _HALF)
                     if index == SKY:
                         blend, shade, accent = sqrt(abs(up)), ONE, blend
                 red = first[0] + (second[0] - first[0]) * blend

@@ -56,6 +56,15 @@ def _plaster(dice: Dice) -> Channels:
     return 0.5 + 0.35 * _clouds(dice, 3, 5), 1 + dice(0, 0.04) * _noise(dice, 128), 0
 
 
+def _wear(dice: Dice) -> Channels:
+    marks = _step(_clouds(dice, 40, 2) - 0.95, 4)
+    return 0.5 + 0.17 * _clouds(dice, 4, 6, 0.75) - 0.4 * marks, 1, 0
+
+
+def _stipple(dice: Dice) -> Channels:
+    return 0.5 + 0.2 * _clouds(dice, 3), 1 + dice(0.04, 0.12) * _clouds(dice, 64, 2, 0.9), 0
+
+
 def _wood(dice: Dice) -> Channels:
     grain = _noise(dice, 24, 2) * 0.3 + _noise(dice, 96, 5) * 0.25 + _noise(dice, 5, 2) * 0.2
     return 0.5 + grain, 1 + 0.08 * _noise(dice, 200, 16), 0
@@ -65,6 +74,16 @@ def _planks(dice: Dice) -> Channels:
     values, joints = _blocks(dice, dice.count(1, 3), dice.pick((10, 14, 20)), dice(0.3, 0.45), 1)
     grain = 0.2 * _noise(dice, 6, 128) + 0.15 * _noise(dice, 4, 40)
     return 0.5 + (values - 0.5) * dice(0.3, 1) + grain, 1 - dice(0.1, 0.55) * joints, 0
+
+
+def _boards(dice: Dice) -> Channels:
+    """Wide boards, streaked and knotted."""
+    values, joints = _blocks(dice, dice.count(1, 2), dice.pick((8, 10, 12)), dice(0.3, 0.45), 1)
+    x, y = (_U + 7 * values) * TEXELS, (_V + 3 * values) * TEXELS + 2 * _noise(dice, 6, 12)
+    streaks = 0.3 * _noise(dice, 5, 90) + 0.3 * _noise(dice, 4, 30) + 0.15 * _noise(dice, 24, 128)
+    streaks = streaks + 1.2 * _step(_noise(dice, 28, 56) - 1.05, 5)
+    grain = cv2.remap(streaks, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP)
+    return 0.45 + (values - 0.5) * dice(0.2, 0.7) + grain, 1 - dice(0.05, 0.3) * joints, 0
 
 
 def _parquet(dice: Dice) -> Channels:
@@ -184,6 +203,22 @@ def _art(dice: Dice) -> Channels:
     return first, 1 + 0.4 * _clouds(dice, 5, 5), _step(_clouds(dice, 4, 4) - 0.35, dice(2, 8))
 
 
+def _poster(dice: Dice) -> Channels:
+    """Hard-edged shapes and scribbles."""
+    image = np.full((TEXELS, TEXELS, 3), (0, 128, 0), np.uint8)
+    for _ in range(dice.count(15, 60)):
+        ink = dice.pick((0, 255)), dice.count(40, 170), dice.pick((0, 0, 255))
+        middle, reach = _random(dice, 2) * TEXELS, dice.scale(15, 110)
+        corners = (middle + (_random(dice, dice.count(3, 5), 2) - 0.5) * reach).astype(np.int32)
+        if dice.chance(0.55):
+            cv2.fillPoly(image, [corners], ink, cv2.LINE_AA)
+        elif dice.chance(0.5):
+            cv2.circle(image, corners[0].tolist(), int(reach / 4), ink, -1, cv2.LINE_AA)
+        else:
+            cv2.polylines(image, [corners], False, ink, 2, cv2.LINE_AA)
+    return image[..., 0] / 255, image[..., 1] / 128, image[..., 2] / 255
+
+
 def _panel(dice: Dice, across: int, down: int) -> Channels:
     u, v = abs(_U * across % 1 - 0.5), abs(_V * down % 1 - 0.5)
     inside = np.minimum((0.5 - u) / across - dice(0.08, 0.12), ((0.5 - v) / down - 0.05) * 2)
@@ -209,7 +244,11 @@ def _facade(dice: Dice) -> Channels:
 
 
 _RECIPES: dict[str, tuple[int, Callable[[Dice], Channels]]] = {
+    "wear": (1, _wear),  # First, where the surfaces look for it.
     "plaster": (3, _plaster),
+    "stipple": (2, _stipple),
+    "boards": (8, _boards),
+    "poster": (10, _poster),
     "wood": (3, _wood),
     "planks": (8, _planks),
     "parquet": (4, _parquet),
