@@ -32,7 +32,7 @@ def test_bare_text_is_feet_in_imperial_but_a_number_is_always_metres():
     [
         ("160", "camera_height", "metric", "absurd_length", "160 cm"),
         (160, "camera_height", "metric", "absurd_length", "160 cm"),
-        ("1.6", "camera_height", "imperial", "ambiguous_length", "or 1.6 m"),
+        ("1.6", "camera_height", "imperial", "ambiguous_length", "or 5' 3"),
         ("2,500 cm", "wall", "metric", "ambiguous_length", "25 m"),
         ("-2", "wall", "metric", "absurd_length", "negative"),
         ("0", "wall", "metric", "absurd_length", "0 m"),
@@ -65,3 +65,15 @@ def test_digits_follow_the_precision():
     assert format_volume(44.2, "imperial", precise=False) == "1,600 ft³"
     with pytest.raises(SettingsError):
         format_length(1, "nautical")
+
+
+@pytest.mark.parametrize("typed", ["11 4", "11-4", "11 - 4", '11 4"', "11-3 8/8"])
+def test_feet_and_inches_need_no_marks_where_the_units_are_feet(typed):
+    assert parse_length(typed, "wall", "imperial") == pytest.approx(3.4544)
+    with pytest.raises(LengthError):
+        parse_length(typed, "wall", "metric")
+
+
+def test_in_feet_a_refusal_speaks_feet():
+    with pytest.raises(LengthError, match=r"read as 57' 0.* 57 in"):
+        parse_length("57", "camera_height", "imperial")

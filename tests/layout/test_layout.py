@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from panoplan import ExportError, Layout
+from panoplan import ExportError, Layout, LayoutError
 from panoplan.layout.layout import PhotoReference
 from panoplan.panorama.loading import load_photo
 
@@ -54,3 +54,33 @@ def test_a_fresh_prediction_does_not_replace_a_correction(layout, tmp_path):
     Layout.load(path).rescaled(camera_height=1.3).save(path)
     assert json.loads(path.read_bytes())["camera_height"] == 1.3
     assert Layout.load(layout.save(path, force=True)).camera_height == 1.5
+
+
+def test_a_layout_loads_from_bytes_or_a_dict_and_takes_a_name(layout):
+    data = layout.renamed("  Front   room ").to_bytes("json")
+    for source in (data, data.decode().encode("utf-16"), json.loads(data)):
+        assert (Layout.load(source).name, Layout.load(source).area) == ("Front room", 17)
+    assert Layout.load(layout.to_dict() | {"floor_polygon": layout.floor_polygon}).area == 17
+    for bad in (b"", b"{", {"floor_polygon": object()}):
+        with pytest.raises(LayoutError):
+            Layout.load(bad)
+
+
+def test_wall_area_and_skirting_leave_out_what_has_none(layout):
+    assert layout.net_wall_area == pytest.approx(18 * 2.6 - 0.9 * 2.05 - 1.5 * 1.2)
+    assert layout.skirting_length == pytest.approx(18 - 0.9)
+    opened = replace(layout, room=replace(layout.room, open_walls=frozenset({1})))
+    assert opened.skirting_length == pytest.approx(18 - 0.9 - 3)
+
+
+@pytest.mark.parametrize("older", [False, True])
+def test_a_file_tells_what_was_changed_in_a_text_editor(layout, older):
+    written = layout.to_dict()
+    if older:
+        del written["part_digests"], written["changes"], written["measurements"]
+    named = Layout.load(written | {"name": "Hall", "listing_id": 7})
+    assert (named.edited, named.only_notes_changed, named.reshaped) == (True, True, False)
+    assert layout.with_notes_of(named).to_dict()["listing_id"] == 7
+    assert not Layout.load(written | {"listing_id": 7}).edited
+    wider = Layout.load(written | {"floor_polygon": layout.floor_polygon * [1.1, 1]})
+    assert (wider.only_notes_changed, Layout.load(wider.to_dict()).reshaped) == (False, True)

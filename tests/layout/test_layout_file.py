@@ -35,7 +35,8 @@ def test_a_version_1_file_opens():
     assert (room.area, room.camera_height, room.room_height) == (17, 1.5, 2.6)
     assert room.openings[1] == Opening("window", 5, 1.0, 2.5, 0.9, 2.1)
     assert (room.open_walls, room.doubtful_walls) == ({4}, {1})
-    assert record.scale == Scale("estimated", "doors", (1.42, 1.6), (0,))
+    assert record.scale == Scale("estimated", "doors", (1.42, 1.6))
+    assert record.taped_walls == {0}
     assert record.photo.path == VERSION_1.resolve().parents[1] / "photos" / "küche.jpg"
     assert (record.frame.height, record.frame.top, record.frame.levelling[2, 1]) == (
         1500,
@@ -49,7 +50,8 @@ def test_a_version_1_file_opens():
 def test_everything_survives_a_round_trip_to_another_folder(tmp_path):
     record = read_layout(VERSION_1)
     photo = PhotoReference(tmp_path.resolve() / "in" / "a b.jpg", "b" * 64)
-    record = replace(record, room=record.room.turned(0.3).scaled(1 / 3), photo=photo, edited=True)
+    record = record.rescaled(wall=0, length=4 / 3)
+    record = replace(record, room=record.room.turned(0.3), photo=photo, other_keys={"listing": 7})
     path = tmp_path / "out" / "deeper" / "a.json"
     write_layout(record, path)
     assert json.loads(path.read_bytes())["photo"]["path"] == "../../in/a b.jpg"
@@ -100,7 +102,7 @@ def test_walls_and_openings_keep_their_place_in_a_counter_clockwise_file():
     ends = [room.point_on_wall(door.wall, at).tolist() for at in (door.start, door.end)]
     assert ends == [[0.5, -1], [-0.5, -1]]
     assert [(wall.start, wall.end) for wall in room.walls if wall.open] == [((3, 2), (3, -1))]
-    assert record.scale.measured_walls == (door.wall,)
+    assert record.taped_walls == {door.wall}
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from panoplan.layout.rescaling import rescale
     [
         ({"camera_height": "165cm"}, Scale("measured", "camera_height")),
         ({"room_height": 2.86}, Scale("measured", "room_height")),
-        ({"wall": 1, "length": "3,3 m"}, Scale("measured", "wall_length", measured_walls=(1,))),
+        ({"wall": 1, "length": "3,3 m"}, Scale("measured", "wall_length")),
     ],
 )
 def test_one_length_rescales_everything(record, known, scale):

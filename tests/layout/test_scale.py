@@ -41,3 +41,11 @@ def test_a_measurement_wins_over_every_door():
     kept, other = pool_scale([measured, Layout(seen(1.2, DOOR))])
     assert kept is measured
     assert (other.room.camera_height, other.scale) == (1.5, Scale("measured", "tripod"))
+
+
+def test_copies_never_outvote_a_measurement_or_pass_for_one():
+    copy = Layout(seen(1.2, DOOR), Scale("measured", "tripod"))
+    measured = Layout(Room(BOX, 1.3, 2.6), Scale("measured", "wall_length"))
+    pooled = pool_scale([copy, copy, measured, Layout(seen(1.2))])
+    assert [layout.camera_height for layout in pooled] == [1.3] * 4
+    assert {layout.scale_source for layout in pool_scale([copy, copy])} == {"estimated"}

@@ -70,9 +70,9 @@ class Editor:
     def open(self, file):
         return self.request("GET", f"/api/rooms/{self.rooms()[file]['id']}").json
 
-    def post(self, room, action, **body):
+    def post(self, room, action, tab="", **body):
         body = {"revision": room["revision"]} | body
-        return self.request("POST", f"/api/rooms/{room['id']}/{action}", body)
+        return self.request("POST", f"/api/rooms/{room['id']}/{action}", body, tab=tab)
 
     def edit(self, room, op, **arguments):
         answer = self.post(room, "edit", edit={"op": op} | arguments)

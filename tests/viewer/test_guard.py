@@ -73,7 +73,7 @@ def test_large_and_malformed_requests_are_refused(start, folder):
     for edit, status in [
         ({"op": "paint"}, 400),
         ({"op": "remove_corner", "corner": -1}, 400),
-        ({"op": "remove_corner", "corner": 6}, 422),
+        ({"op": "remove_corner", "corner": 7}, 422),
         ({"op": "move_corner", "corner": 0, "to": {"plan": [float("nan"), 0]}}, 400),
         ({"op": "move_corner", "corner": 0, "to": {"ray": [0, 0, 0]}}, 422),
         ({"op": "rename", "name": "x" * 201}, 400),

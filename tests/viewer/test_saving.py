@@ -11,7 +11,7 @@ from panoplan.errors import ExportError
 from panoplan.inference.batch import predict_batch
 from panoplan.layout.layout_file import holds_persons_work, read_layout, write_layout
 
-FURTHER = {"wall": 0, "grab": {"plan": [-2, 0]}, "to": {"plan": [-3, 0]}}
+FURTHER = {"wall": 1, "grab": {"plan": [-2, 0]}, "to": {"plan": [-3, 0]}}
 
 
 def names(folder):

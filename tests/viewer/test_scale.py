@@ -1,4 +1,4 @@
-"""Typed lengths, and one tripod's height for a whole folder."""
+"""One tripod's height for a whole folder."""
 
 import pytest
 
@@ -10,49 +10,6 @@ def saved(folder, name="a"):
     return read_layout(folder / f"{name}.json")
 
 
-def test_the_first_length_rescales_and_the_second_moves_its_wall(start, folder):
-    editor = start(folder)
-    room = editor.edit(editor.open("a"), "type_wall", wall=0, text="440 cm")
-    first = saved(folder)
-    assert (first.room.area, first.room.camera_height) == pytest.approx((17 * 1.21, 1.65))
-    assert (first.scale.source, first.scale.basis) == ("measured", "wall_length")
-    room = editor.edit(room, "type_wall", wall=5, text="6")
-    room = editor.edit(room, "type_room_height", text="2,5 m")
-    last = saved(folder)
-    assert last.room.wall_lengths[[0, 5]] == pytest.approx([4.4, 6])
-    assert (last.room.camera_height, last.room.room_height) == pytest.approx((1.65, 2.5))
-    assert sorted(last.scale.measured_walls) == [0, 5]
-
-
-def test_retyping_the_one_measurement_corrects_the_scale(start, folder):
-    editor = start(folder)
-    room = editor.edit(editor.open("a"), "type_wall", wall=0, text="8")
-    editor.edit(room, "type_wall", wall=0, text="4.4")
-    assert saved(folder).room.area == pytest.approx(17 * 1.21)
-
-
-def test_a_later_length_never_undoes_an_earlier_one(start, folder):
-    editor = start(folder)
-    room = editor.open("a")
-    typed = {0: 4.0, 2: 1.5, 4: 2.6}  # With square walls, the last two must add up to the first.
-    for wall, length in typed.items():
-        room = editor.edit(room, "type_wall", wall=wall, text=str(length))
-    assert saved(folder).room.wall_lengths[list(typed)] == pytest.approx([4, 1.5, 2.6], abs=2e-3)
-
-
-def test_correcting_the_fit_in_the_photo_keeps_the_measured_length(start, folder):
-    editor = start(folder)
-    room = editor.edit(editor.open("a"), "type_wall", wall=0, text="4")
-    room = editor.edit(room, "move_corner", corner=1, to={"ray": [-2, 3.5, -1.5]})
-    assert saved(folder).room.wall_lengths[0] == pytest.approx(4)
-    assert saved(folder).room.camera_height == pytest.approx(1.2)
-    assert "Rescaled" in room["notice"]
-    room = editor.edit(editor.open("b"), "type_room_height", text="2.6")
-    editor.edit(room, "move_ceiling", wall=0, ray=[-2, 0, 1.75])
-    after = saved(folder, "b").room
-    assert (after.room_height, after.camera_height) == pytest.approx((2.6, 1.2))
-
-
 def test_an_absurd_length_is_refused_with_its_cause(start, folder):
     editor = start(folder)
     answer = editor.post(editor.open("a"), "edit", edit={"op": "type_camera_height", "text": "160"})
@@ -61,26 +18,68 @@ def test_an_absurd_length_is_refused_with_its_cause(start, folder):
     assert not (folder / "a.json").exists()
 
 
-def test_a_measurement_rescales_the_folder_but_a_rooms_own_wins(start, folder, record_of):
+def test_a_measurement_rescales_the_folder_in_one_step_with_counts(
+    start, folder, record_of, make_photo
+):
     own = record_of(folder / "b.jpg", scale=Scale("measured", "room_height"))
     write_layout(own, folder / "b.json")
+    make_photo(folder / "upstairs" / "d.jpg", 4)
+    (folder / "e.jpg").write_bytes(b"no photo")
     editor = start(folder)
-    editor.workspace.background.close()  # As if the server were killed before it reached c.
-    editor.post(editor.edit(editor.open("a"), "type_camera_height", text="1.2"), "share-scale")
-    assert saved(folder, "b").room.camera_height == 1.5
-    assert not (folder / "c.json").exists()
+    editor.workspace.background.close()  # As if the server were stopped just after.
+    room = editor.edit(editor.open("a"), "type_camera_height", text="1.2")
+    room = editor.post(room, "share-scale").json
+    assert room["notice"] == (
+        "Rescaled 1 room, to a camera height of 1.20 m. Unchanged: 1 room measured separately, "
+        "1 room that could not be read, 1 room in other folders."
+    )
+    assert [saved(folder, name).camera_height for name in "abc"] == [1.2, 1.5, 1.2]
+    assert (saved(folder, "c").scale.basis, saved(folder, "c").has_typed_scale) == ("tripod", False)
+    room = editor.post(room, "undo").json
+    assert [saved(folder, name).camera_height for name in "abc"] == [1.2, 1.5, 1.5]
+    room = editor.post(room, "redo").json
+    assert saved(folder, "c").camera_height == 1.2
+    editor.post(room, "share-scale", everywhere=True)
+    assert saved(folder / "upstairs", "d").camera_height == 1.2
 
+
+def test_an_undone_height_does_not_come_back_by_pooling(start, folder):
+    editor = start(folder)
+    room = editor.edit(editor.open("a"), "type_camera_height", text="1.1")
+    room = editor.post(room, "share-scale").json
+    editor.edit(editor.open("b"), "rename", name="Edited since")
+    room = editor.post(editor.post(room, "undo").json, "undo").json
+    assert (saved(folder, "b").name, saved(folder, "b").camera_height) == ("Edited since", 1.5)
+    editor.post(room, "pool-scale")
+    assert {saved(folder, name).scale_source for name in "abc"} == {"estimated"}
+
+
+def test_correcting_a_height_that_was_shared_says_that_copies_remain(start, folder):
+    editor = start(folder)
+    room = editor.edit(editor.open("a"), "type_camera_height", text="1.6")
+    room = editor.edit(editor.post(room, "share-scale").json, "type_camera_height", text="1.3")
+    assert "still in 2 rooms" in room["notice"]
+
+
+def test_a_failed_write_leaves_no_folder_half_rescaled(start, folder):
+    editor = start(folder)
+    room = editor.edit(editor.open("a"), "type_camera_height", text="1.2")
+    (folder / "c.json").symlink_to(folder / "a.jpg" / "nowhere.json")
+    assert editor.post(room, "share-scale").json["code"] == "write_failed"
+    assert saved(folder, "b").camera_height == 1.5
+
+
+def test_a_height_that_the_last_release_left_pending_is_applied(start, folder):
+    (folder / ".panoplan-tripod").write_text('{"camera_height": 1.2, "layouts": ["c.json"]}')
     start(folder).open("c")
-    late = saved(folder, "c")
-    assert (late.room.camera_height, late.scale.basis) == (1.2, "tripod")
-    assert late.room.area == pytest.approx(17 * 0.64)
-    assert not list(folder.glob(".*"))
+    assert (saved(folder, "c").camera_height, saved(folder, "c").scale.basis) == (1.2, "tripod")
+    assert not (folder / ".panoplan-tripod").exists()
 
 
 def test_a_length_typed_in_a_room_on_the_tripods_scale_rescales_it(start, folder):
     editor = start(folder)
     editor.post(editor.edit(editor.open("a"), "type_camera_height", text="1.2"), "share-scale")
-    editor.edit(editor.open("b"), "type_wall", wall=0, text="4")
+    editor.edit(editor.open("b"), "type_wall", wall=1, text="4")
     assert saved(folder, "b").room.area == pytest.approx(17)
 
 
@@ -97,7 +96,8 @@ def test_pooling_gives_a_folder_one_estimated_height(start, folder, model, l_roo
 
 def test_the_scale_is_estimated_again_only_when_asked(start, folder):
     editor = start(folder)
-    room = editor.edit(editor.open("a"), "size_opening", opening=0, size="height", text="2.4")
+    drag = {"grab": {"ray": [-2, -0.5, 0.55]}, "to": {"ray": [-2, -0.5, 0.9]}}
+    room = editor.edit(editor.open("a"), "move_opening", opening=1, side="top", **drag)
     assert saved(folder).room.camera_height == 1.5
     editor.edit(room, "estimate_scale")
     assert saved(folder).room.openings[0].top == pytest.approx(2.06, abs=0.12)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from panoplan.cli.photo_options import Coverage, Model, Units
+from panoplan.cli.photo_options import Coverage, Model
 
 if TYPE_CHECKING:
     from panoplan.inference.predictor import Predictor
@@ -27,7 +27,9 @@ def view(
         ),
     ] = None,
     model: Model = None,
-    units: Units = "metric",
+    units: Annotated[
+        str | None, typer.Option(help="metric or imperial. By default, as the page last had it.")
+    ] = None,
     coverage: Coverage = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
@@ -48,7 +50,8 @@ def view(
 
         return Predictor(model)
 
-    check_units(units)
+    if units is not None:
+        check_units(units)
     if coverage is not None:
         parse_coverage(coverage)
     opened = find_rooms(paths or [], out)
@@ -57,7 +60,10 @@ def view(
     workspace = Workspace(opened, load_model, coverage)
     if model not in (None, *BUILT_IN):
         workspace.model.result()  # A mistyped name is better refused here than on the page.
-    server = Server(workspace, port, units)
+    places = [str(path.absolute()) for path in paths or [opened.drop_folder]]
+    options = {"-o": out and out.absolute(), "--model": model, "--coverage": coverage}
+    given = [str(word) for option in options.items() if option[1] for word in option]
+    server = Server(workspace, port, units, [*places, *given])
     typer.echo(f"panoplan is at {server.url}")
     typer.echo("Edits are saved as you make them. Press Ctrl+C to stop.")
     if browser:  # Some browsers do not return until they are closed.

@@ -3,26 +3,34 @@
 from dataclasses import replace
 from typing import Literal
 
+from panoplan.editing.edit import Edit, Id, Proposal
+from panoplan.editing.holding import without
 from panoplan.editing.openings import (
+    SMALLEST_OPENING,
     cut_to_wall,
+    fits_wall,
     put_opening,
     remove_opening,
-    slid_onto_wall,
+    slid_along_wall,
     usual_opening,
 )
-from panoplan.editing.pointer import Edit, Index, Pointer, existing
+from panoplan.editing.pointer import Pointer
 from panoplan.errors import LayoutError
-from panoplan.geometry.room import Opening, OpeningKind, Room
-from panoplan.geometry.units import parse_length
+from panoplan.geometry.room import Leaf, Opening, OpeningKind
+from panoplan.geometry.units import Length, format_length, parse_length
 from panoplan.layout.layout import Layout
+from panoplan.layout.measurements import Measurement, OpeningSize, resized, with_measurement
+
+# A drag that rises less than both of these is level, and gives only the width.
+_LEVEL_METRES, _LEVEL_SLOPE = 0.25, 0.2
+_LOWEST_LINTEL = 1.75
 
 
-def _wall_size(room: Room, wall: int) -> tuple[float, float]:
-    return float(room.wall_lengths[wall]), room.room_height
-
-
-def _with(layout: Layout, opening: Opening, index: int | None = None) -> Layout:
-    return replace(layout, room=put_opening(layout.room, opening, index), edited=True)
+def _with(layout: Layout, opening: Opening) -> Proposal:
+    if layout.room.opening(opening.id) == opening:
+        return Proposal(layout)
+    room = put_opening(layout.room, opening)
+    return Proposal(layout.changed("details", room=room), aimed_at="opening")
 
 
 class AddOpening(Edit):
@@ -33,26 +41,34 @@ class AddOpening(Edit):
     at: Pointer
     to: Pointer | None = None
 
-    def apply(self, layout: Layout, units: str) -> Layout:
+    def propose(self, layout: Layout, units: str) -> Proposal:
         room = layout.room
         wall = self.at.wall(room)
         along, height = self.at.on_wall(room, wall)
         opening = usual_opening(self.kind, wall, along)
-        if self.to is None:
-            return _with(layout, slid_onto_wall(opening, *_wall_size(room, wall)))
-        to_along, to_height = self.to.on_wall(room, wall)
-        opening = replace(opening, start=min(along, to_along), end=max(along, to_along))
-        if self.to.in_photo:
-            bottom = min(height, to_height) if self.kind == "window" else 0.0
-            opening = replace(opening, bottom=bottom, top=max(height, to_height))
-        return _with(layout, cut_to_wall(opening, *_wall_size(room, wall)))
+        to_along, to_height = (self.to or self.at).on_wall(room, wall)
+        if abs(to_along - along) < SMALLEST_OPENING:
+            opening = slid_along_wall(opening, room)
+        else:
+            opening = replace(opening, start=min(along, to_along), end=max(along, to_along))
+        if self.to is not None and self.to.in_photo:
+            opening = _at_dragged_heights(opening, *sorted((height, to_height)))
+        room = put_opening(room, cut_to_wall(opening, room))
+        added = room.openings[-1].id
+        return Proposal(layout.changed("details", room=room), added=("opening", added))
+
+
+def _at_dragged_heights(opening: Opening, low: float, high: float) -> Opening:
+    level = high - low < max(_LEVEL_METRES, _LEVEL_SLOPE * opening.width)
+    if opening.kind != "window":
+        return replace(opening, top=high) if high > _LOWEST_LINTEL and not level else opening
+    if not level:
+        return replace(opening, bottom=low, top=high)
+    return replace(opening, bottom=min(opening.bottom, low), top=max(opening.top, high))
 
 
 class OpeningEdit(Edit):
-    opening: Index
-
-    def opening_of(self, room: Room) -> Opening:
-        return room.openings[existing(self.opening, len(room.openings), "opening")]
+    opening: Id
 
 
 class MoveOpening(OpeningEdit):
@@ -63,13 +79,14 @@ class MoveOpening(OpeningEdit):
     grab: Pointer
     to: Pointer
 
-    def apply(self, layout: Layout, units: str) -> Layout:
+    def propose(self, layout: Layout, units: str) -> Proposal:
         room = layout.room
-        old = self.opening_of(room)
-        grabbed, now = (each.on_wall(room, old.wall) for each in (self.grab, self.to))
+        old = room.opening(self.opening)
+        grabbed, now = (pointer.on_wall(room, old.wall) for pointer in (self.grab, self.to))
         along, up = now[0] - grabbed[0], now[1] - grabbed[1]
-        if self.side is None and old.kind != "window":
-            up = 0.0
+        if self.side is None:
+            free = min(max(up, -old.bottom), room.room_height - old.top)
+            up = free if old.kind == "window" else 0.0
         moved = replace(
             old,
             start=old.start + along * (self.side in (None, "start")),
@@ -77,48 +94,65 @@ class MoveOpening(OpeningEdit):
             bottom=old.bottom + up * (self.side in (None, "bottom")),
             top=old.top + up * (self.side in (None, "top")),
         )
-        fit = slid_onto_wall if self.side is None else cut_to_wall
-        return _with(layout, fit(moved, *_wall_size(room, old.wall)), self.opening)
+        fit = slid_along_wall if self.side is None else cut_to_wall
+        return _with(layout, fit(moved, room))
 
 
 class SizeOpening(OpeningEdit):
     op: Literal["size_opening"]
-    size: Literal["width", "height", "bottom", "start"]
-    text: str
+    size: OpeningSize
+    text: Length
 
-    def apply(self, layout: Layout, units: str) -> Layout:
-        old = self.opening_of(layout.room)
-        value = parse_length(self.text, "opening", units)
-        length, height = _wall_size(layout.room, old.wall)
-        match self.size:
-            case "width":
-                start = max(min((old.start + old.end - value) / 2, length - value), 0)
-                new = replace(old, start=start, end=start + value)
-            case "start":
-                new = replace(old, start=value, end=value + old.width)
-            case "height":
-                new = replace(old, top=old.bottom + value)
-            case "bottom":
-                new = replace(old, bottom=value, top=value + old.height)
-        if new.end > length + 1e-6 or new.top > height + 1e-6:
-            message = f"with {self.text.strip()}, the {old.kind} would not fit on its wall"
-            raise LayoutError("bad_opening", message)
-        return _with(layout, new, self.opening)
+    def propose(self, layout: Layout, units: str) -> Proposal:
+        old = layout.room.opening(self.opening)
+        typed = Measurement(self.size, parse_length(self.text, "opening", units), old.id)
+        measurements = with_measurement(layout.measurements, typed)
+        own = (known for known in measurements if not known.fixes_scale and known.id == old.id)
+        sizes: dict[str, float] = {known.of: known.metres for known in own}
+        new = resized(
+            old, layout.room, sizes if self.size == "width" else {"start": old.start} | sizes
+        )
+        if not fits_wall(new, layout.room):
+            length = format_length(typed.metres, units)
+            raise LayoutError(
+                "bad_opening", f"with {length}, the {old.kind} would not fit its wall"
+            )
+        return _with(layout.changed("details", measurements=measurements), new)
 
 
 class SetOpeningKind(OpeningEdit):
     op: Literal["set_kind"]
     kind: OpeningKind
 
-    def apply(self, layout: Layout, units: str) -> Layout:
-        old = self.opening_of(layout.room)
+    def propose(self, layout: Layout, units: str) -> Proposal:
+        old = layout.room.opening(self.opening)
         bottom = old.bottom if self.kind == "window" else 0.0
-        return _with(layout, replace(old, kind=self.kind, bottom=bottom), self.opening)
+        leaf = old.leaf if self.kind == "door" else None
+        return _with(layout, replace(old, kind=self.kind, bottom=bottom, leaf=leaf))
+
+
+class SetLeaf(OpeningEdit):
+    """How a door opens."""
+
+    op: Literal["set_leaf"]
+    leaf: Leaf | None
+
+    def propose(self, layout: Layout, units: str) -> Proposal:
+        old = layout.room.opening(self.opening)
+        if old.kind != "door":
+            raise LayoutError("bad_opening", f"a {old.kind} has no leaf; make it a door first")
+        return _with(layout, replace(old, leaf=self.leaf))
 
 
 class RemoveOpening(OpeningEdit):
     op: Literal["remove_opening"]
 
-    def apply(self, layout: Layout, units: str) -> Layout:
-        self.opening_of(layout.room)
-        return replace(layout, room=remove_opening(layout.room, self.opening), edited=True)
+    def propose(self, layout: Layout, units: str) -> Proposal:
+        return Proposal(without_opening(layout, layout.room.opening(self.opening).id))
+
+
+def without_opening(layout: Layout, opening_id: int) -> Layout:
+    """What was measured of it goes with it."""
+    sizes = (known for known in layout.measurements if not known.fixes_scale)
+    layout = without(layout, [known for known in sizes if known.id == opening_id])
+    return layout.changed("details", room=remove_opening(layout.room, opening_id))

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from panoplan.errors import LayoutError
 from panoplan.geometry.frame import Array, plan_longitude, plan_points, wrap_angle
 from panoplan.geometry.polygon import (
-    as_clockwise,
     cross,
     edge_vectors,
     inward_normals,
@@ -69,7 +68,7 @@ def _main_axis(room: Room) -> float:
     return float(longitudes[np.abs(skews).argmin()])
 
 
-def _same_walls(polygon: Array) -> Outline:
+def same_walls(polygon: Array) -> Outline:
     return Outline(polygon, tuple(range(len(polygon))))
 
 
@@ -121,7 +120,7 @@ def move_corner(room: Room, corner: int, point: ArrayLike, snap: bool = True) ->
     polygon[corner] = target
     for neighbour, axis, rail in sliding:
         polygon[neighbour] = _Line(target, axis).meet(rail)
-    return _same_walls(polygon)
+    return same_walls(polygon)
 
 
 def _put_wall_on(room: Room, wall: int, line: _Line) -> Outline:
@@ -160,27 +159,29 @@ def move_wall(room: Room, wall: int, shift: ArrayLike, snap: bool = True) -> Out
 
 def add_corner(room: Room, wall: int, distance: float) -> Outline:
     """Splits a wall `distance` from its first corner."""
-    length = room.wall_lengths[wall]
-    point = room.point_on_wall(wall, float(np.clip(distance, 0.02 * length, 0.98 * length)))
+    point = room.point_on_wall(wall, distance)
     sources = [*range(wall + 1), *range(wall, len(room.floor_polygon))]
     return Outline(np.insert(room.floor_polygon, wall + 1, point, axis=0), tuple(sources))
 
 
 def remove_corner(room: Room, corner: int) -> Outline:
-    return _without(_same_walls(room.floor_polygon), corner)
+    return _without(same_walls(room.floor_polygon), corner)
 
 
 def remove_wall(room: Room, wall: int) -> Outline:
-    """Its neighbours grow until they meet; if it was a step, the shorter joins the longer."""
+    """Its neighbours grow until they meet. A step closes, and a niche or a pillar goes whole."""
     old, count = room.floor_polygon, len(room.floor_polygon)
     before, after = _line(old, wall - 1), _line(old, wall + 1)
     if not before.parallel_to(after):
         polygon = old.copy()
         polygon[[wall, (wall + 1) % count]] = before.meet(after)
-        return _without(_same_walls(polygon), wall)
+        return _without(same_walls(polygon), wall)
     neighbours = [(wall - 1) % count, (wall + 1) % count]
     shorter, longer = sorted(neighbours, key=lambda index: room.wall_lengths[index])
     if before.direction @ after.direction > 0:
+        for end, other in ((shorter, longer), (longer, shorter)):
+            if _is_end_of_niche(old, end, 1 if end == neighbours[1] else -1):
+                return _put_wall_on(room, end, _line(old, other))
         return _put_wall_on(room, shorter, _line(old, longer))
     # The end of a niche or a pillar: it moves back until the shorter side has no length.
     mouth = old[shorter] if shorter == neighbours[0] else old[(shorter + 1) % count]
@@ -189,11 +190,18 @@ def remove_wall(room: Room, wall: int) -> Outline:
     return _put_wall_on(room, wall, _Line(mouth, _line(old, wall).direction))
 
 
+def _is_end_of_niche(polygon: Array, wall: int, onward: int) -> bool:
+    """Whether the outline, having stepped out to this wall, steps back and runs on as before."""
+    step, own, back, beyond = (_line(polygon, wall + onward * ahead) for ahead in (-1, 0, 1, 2))
+    returns = back.parallel_to(step) and back.direction @ step.direction < 0
+    return bool(returns and beyond.parallel_to(own) and beyond.direction @ own.direction > 0)
+
+
 def ways_to_length(room: Room, wall: int, length: float) -> list[Outline]:
     """Outlines in which a wall has `length`, the best first.
 
-    First those that move the whole wall at one end, starting with the end that the photo fixes
-    less well; then those that move a corner alone.
+    Each moves the whole wall at one end, starting with the end that the photo fixes less well.
+    A corner in a straight wall slides along it.
     """
     old, count = room.floor_polygon, len(room.floor_polygon)
     own = _line(old, wall)
@@ -205,46 +213,39 @@ def ways_to_length(room: Room, wall: int, length: float) -> list[Outline]:
         distance = np.hypot(*_line(old, end[1]).nearest(np.zeros(2)))
         return neighbour.doubtful, not neighbour.seen, float(distance)
 
-    walls, corners = [], []
+    ways = []
     for corner, neighbour, shift in sorted(ends, key=uncertainty, reverse=True):
         moved = _Line(old[corner] + shift, _line(old, neighbour).direction)
-        if not moved.parallel_to(own):
-            walls.append(_put_wall_on(room, neighbour, moved))
-        corners.append(move_corner(room, corner, moved.point, snap=False))
-    return walls + corners
+        if moved.parallel_to(own):
+            ways.append(move_corner(room, corner, moved.point, snap=False))
+        else:
+            ways.append(_put_wall_on(room, neighbour, moved))
+    return ways
 
 
 def turn(room: Room, angle: float) -> Outline:
     """Clockwise about the camera."""
-    return _same_walls(room.turned(angle).floor_polygon)
+    return same_walls(room.turned(angle).floor_polygon)
 
 
-def square_up(polygon: Array) -> Outline:
+def square_up(polygon: Array, tolerance: float = SQUARE_UP_ANGLE) -> Outline:
     """Turns every wall that is nearly square to the others onto the room's axes."""
     edges = edge_vectors(polygon)
     lengths = np.hypot(*edges.T)
     main = polygon_direction(polygon)
     skews = wrap_angle(plan_longitude(edges) - main, np.pi / 2)
-    near = np.abs(skews) <= SQUARE_UP_ANGLE
+    near = np.abs(skews) <= max(tolerance, np.abs(skews).min())
     main += float(np.average(skews[near], weights=lengths[near] ** 2))
     # The photo places a near corner better than a far one.
     trust = 1 / np.maximum((polygon**2).sum(axis=1), 1e-6)
     lines = []
     for wall, edge in enumerate(edges):
         ends = [wall, (wall + 1) % len(polygon)]
-        axis = _square(edge, main, SQUARE_UP_ANGLE)
+        axis = _square(edge, main, tolerance)
         pivot = np.average(polygon[ends], axis=0, weights=trust[ends])
         lines.append(_line(polygon, wall) if axis is None else _Line(pivot, axis))
     corners = [
         line.nearest(point) if line.parallel_to(lines[index - 1]) else line.meet(lines[index - 1])
         for index, (point, line) in enumerate(zip(polygon, lines, strict=True))
     ]
-    return _same_walls(np.array(corners))
-
-
-def trace(points: ArrayLike, snap: bool = True) -> Outline:
-    """A new outline through corners that go round the room either way."""
-    polygon = as_clockwise(points)
-    if np.hypot(*edge_vectors(polygon).T).min() < 1e-6:
-        raise LayoutError("bad_polygon", "two neighbouring corners are at the same place")
-    return Outline(square_up(polygon).polygon if snap else polygon, (None,) * len(polygon))
+    return same_walls(np.array(corners))

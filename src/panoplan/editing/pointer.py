@@ -1,10 +1,11 @@
-"""Where the page says that the pointer is, and the base of every edit that it sends."""
+"""Where the pointer is: in the plan, in the photo or in 3D."""
 
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
+from panoplan.editing.edit import Id, Message
 from panoplan.editing.pointing import (
     distance_along,
     nearest_wall,
@@ -16,15 +17,9 @@ from panoplan.errors import LayoutError
 from panoplan.geometry.frame import Array, direction_to_angles
 from panoplan.geometry.polygon import cast_rays
 from panoplan.geometry.room import MAX_EXTENT, Room
-from panoplan.layout.layout import Layout
 
 Coordinate = Annotated[float, Field(gt=-MAX_EXTENT, lt=MAX_EXTENT)]
 Vector = tuple[Coordinate, Coordinate, Coordinate]
-Index = Annotated[int, Field(ge=0)]
-
-
-class Message(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 class Pointer(Message):
@@ -33,6 +28,12 @@ class Pointer(Message):
     plan: tuple[Coordinate, Coordinate] | None = None
     ray: Vector | None = None
     origin: Vector = (0.0, 0.0, 0.0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_pair(cls, given: object) -> object:
+        """From Python, a bare (x, y) is a point of the plan."""
+        return {"plan": tuple(given)} if isinstance(given, tuple | list | np.ndarray) else given
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -74,15 +75,18 @@ class Pointer(Message):
         return surface_point(room, self.origin, self.ray)
 
 
-class Edit(Message):
-    needs_revision: ClassVar[bool] = True
-    """False if the edit means the same whatever happened to the room in the meantime."""
+class CornerDot(Message):
+    """A corner itself, at the floor or at the ceiling."""
 
-    def apply(self, layout: Layout, units: str) -> Layout:
-        raise NotImplementedError
+    corner: Id
+    ceiling: bool = False
 
+    @property
+    def heads_up(self) -> bool:
+        return self.ceiling
 
-def existing(index: int, count: int, what: str) -> int:
-    if index >= count:
-        raise LayoutError(f"no_such_{what}", f"the room has no {what} with index {index}")
-    return index
+    def in_plan(self, room: Room) -> Array:
+        return room.floor_polygon[room.wall_index(self.corner)]
+
+    def on_surface(self, room: Room) -> Array:
+        return room.corners_3d()[room.wall_index(self.corner), 0 if self.ceiling else 1]

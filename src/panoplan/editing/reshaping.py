@@ -1,48 +1,47 @@
-"""Putting a changed room into its layout, without undoing what a person measured."""
+"""Putting a changed room into its layout."""
 
 from dataclasses import replace
 
+import numpy as np
+
 from panoplan.editing.outline import Outline
-from panoplan.editing.room_changes import with_outline
+from panoplan.editing.room_changes import UNMOVED, in_line, with_outline
 from panoplan.geometry.room import Room
-from panoplan.layout.layout import Layout
-
-_SAME_LENGTH = 2e-3
+from panoplan.layout.rescaling import AnyLayout
 
 
-def with_room(layout: Layout, room: Room) -> Layout:
-    """The model's confidence was in another shape, so it goes."""
-    return replace(layout, room=room, confidence=None, edited=True)
+def with_shape(layout: AnyLayout, room: Room) -> AnyLayout:
+    """The model's confidence was in another shape, so it goes, unless the shape is the same."""
+    old = layout.room
+    same_floor = old.shape.boundary.hausdorff_distance(room.shape.boundary) < UNMOVED
+    if not same_floor or abs(old.room_height - room.room_height) >= UNMOVED:
+        return layout.changed("outline", room=room, confidence=None)
+    if old.wall_ids == room.wall_ids and _same_corners(old, room):
+        return layout
+    return layout.changed("details", room=room)
 
 
-def reshaped(layout: Layout, outline: Outline, in_photo: bool) -> Layout:
-    """The layout on a new outline. A change made in the photo holds a measured wall's length."""
-    room = with_outline(layout.room, outline, follow_photo=in_photo)
-    return holding_measurement(layout, room, outline.sources, rescale=in_photo)
-
-
-def holding_measurement(
-    layout: Layout, room: Room, sources: tuple[int | None, ...], rescale: bool
-) -> Layout:
-    """The photo has no scale, so correcting the fit to it rescales to keep the one known length.
-
-    A measured wall that ends up with another length no longer counts as measured.
-    """
-    old, scale = layout.room, layout.scale
-    heirs = {
-        sources.index(wall): float(old.wall_lengths[wall])
-        for wall in scale.measured_walls
-        if sources.count(wall) == 1
-    }
-    if rescale and scale.basis == "room_height" and not heirs:
-        room = room.scaled(old.room_height / room.room_height)
-    elif rescale and scale.basis == "wall_length" and len(heirs) == 1:
-        ((wall, length),) = heirs.items()
-        if len(sources) == len(old.floor_polygon):  # Otherwise the wall may have other ends now.
-            room = room.scaled(length / room.wall_lengths[wall])
-    kept = tuple(
-        wall
-        for wall, length in heirs.items()
-        if abs(room.wall_lengths[wall] - length) < _SAME_LENGTH
+def reshaped(layout: AnyLayout, outline: Outline, follow_photo: bool = False) -> AnyLayout:
+    """The layout on a new outline. A wall that moves is not in doubt again after unchecking."""
+    old = layout.room
+    room = with_outline(old, outline, follow_photo)
+    settled = tuple(
+        room.wall_ids[wall]
+        for wall, source in enumerate(outline.sources)
+        if source is not None and old.wall_ids[source] in layout.settled.walls
+        if in_line(old, source, room.floor_polygon, wall)
     )
-    return replace(with_room(layout, room), scale=replace(scale, measured_walls=kept))
+    changed = with_shape(layout, room)
+    if changed is layout:
+        return layout
+    return replace(changed, settled=replace(layout.settled, walls=settled))
+
+
+def adjusted(layout: AnyLayout, outline: Outline, follow_photo: bool = False) -> AnyLayout:
+    """As `reshaped`, when no one wall was aimed at: each stays as doubtful as it was."""
+    room = with_outline(layout.room, outline, follow_photo)
+    return with_shape(layout, replace(room, doubtful_walls=layout.room.doubtful_walls))
+
+
+def _same_corners(old: Room, new: Room) -> bool:
+    return bool(np.abs(old.floor_polygon - new.floor_polygon).max() < UNMOVED)

@@ -1,6 +1,6 @@
 """What a plan shows on a room's floor."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 import numpy as np
@@ -23,6 +23,8 @@ class Fixture:
     """From its back to its front."""
     facing: float
     """The longitude from its back to its front; for stairs, the way up."""
+    id: int = field(default=0, compare=False)
+    """Counts from 1, and no edit changes it. A room numbers the fixtures that have 0."""
 
     @property
     def corners(self) -> Array:

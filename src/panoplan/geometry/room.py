@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 import numpy as np
 import shapely
@@ -83,6 +83,11 @@ class Opening:
         """The hole, on its wall's plane."""
         return shapely.box(self.start, self.bottom, self.end, self.top)
 
+    def overlaps(self, other: "Opening") -> bool:
+        across = min(self.end, other.end) - max(self.start, other.start)
+        up = min(self.top, other.top) - max(self.bottom, other.bottom)
+        return self.wall == other.wall and min(across, up) > 1e-3
+
     def scaled(self, factor: float) -> "Opening":
         start, end, bottom, top = (
             length * factor for length in (self.start, self.end, self.bottom, self.top)
@@ -109,6 +114,36 @@ class Wall:
     doubtful: bool
 
 
+class LastIds(NamedTuple):
+    """The highest ids that a room has ever given, so that none is given twice."""
+
+    wall: int = 0
+    opening: int = 0
+    fixture: int = 0
+
+
+Numbered = TypeVar("Numbered", Opening, Fixture)
+
+
+def _numbered(
+    things: tuple[Numbered, ...], last: int, what: str
+) -> tuple[tuple[Numbered, ...], int]:
+    """The things with an id each, and the highest id given so far."""
+    given = [thing.id for thing in things if thing.id]
+    if len(set(given)) != len(given):
+        raise LayoutError("bad_layout", f"each {what} needs an id of its own")
+    unused = itertools.count(max([last, *given]) + 1)
+    numbered = tuple(thing if thing.id else replace(thing, id=next(unused)) for thing in things)
+    return numbered, next(unused) - 1
+
+
+def _with_id(things: tuple[Numbered, ...], number: int, what: str) -> Numbered:
+    for thing in things:
+        if thing.id == number:
+            return thing
+    raise LayoutError(f"no_such_{what}", f"that {what} is not in the room")
+
+
 @dataclass(frozen=True, eq=False)
 class Room:
     """A valid room. The polygon is simple and clockwise from above, with the camera at the origin.
@@ -125,6 +160,9 @@ class Room:
     fixtures: tuple[Fixture, ...] = ()
     wall_ids: tuple[int, ...] = ()
     """Each wall's id, in the polygon's order. By default 1, 2, 3 and so on."""
+    last_ids: LastIds = field(default_factory=LastIds)
+    uncut_openings: tuple[Opening, ...] = ()
+    """As they were before a short wall or a low ceiling cut, shifted or hid them."""
 
     def __post_init__(self) -> None:
         polygon = np.array(self.floor_polygon, dtype=float)
@@ -147,15 +185,12 @@ class Room:
         object.__setattr__(self, "wall_ids", tuple(self.wall_ids or range(1, count + 1)))
         if len(self.wall_ids) != count or len(set(self.wall_ids)) != count:
             raise LayoutError("bad_layout", "each wall needs an id of its own")
-        given = [opening.id for opening in self.openings if opening.id]
-        if len(set(given)) != len(given):
-            raise LayoutError("bad_layout", "each opening needs an id of its own")
-        unused = itertools.count(max(given, default=0) + 1)
-        numbered = (
-            opening if opening.id else replace(opening, id=next(unused))
-            for opening in self.openings
-        )
-        object.__setattr__(self, "openings", tuple(numbered))
+        openings, last_opening = _numbered(self.openings, self.last_ids.opening, "opening")
+        fixtures, last_fixture = _numbered(self.fixtures, self.last_ids.fixture, "fixture")
+        last_ids = LastIds(int(max(self.last_ids.wall, *self.wall_ids)), last_opening, last_fixture)
+        object.__setattr__(self, "openings", openings)
+        object.__setattr__(self, "fixtures", fixtures)
+        object.__setattr__(self, "last_ids", last_ids)
 
     def _check_polygon(self) -> None:
         polygon = self.floor_polygon
@@ -234,6 +269,18 @@ class Room:
             for index in range(len(starts))
         )
 
+    def wall_index(self, wall_id: int) -> int:
+        """Where the wall with this id, and the corner that it starts at, come in the polygon."""
+        if wall_id not in self.wall_ids:
+            raise LayoutError("no_such_wall", f"the room has no wall W{wall_id}")
+        return self.wall_ids.index(wall_id)
+
+    def opening(self, opening_id: int) -> Opening:
+        return _with_id(self.openings, opening_id, "opening")
+
+    def fixture(self, fixture_id: int) -> Fixture:
+        return _with_id(self.fixtures, fixture_id, "fixture")
+
     def corners_3d(self) -> Array:
         """(N, 2, 3): each corner at the ceiling, then at the floor, relative to the camera."""
         corners = np.empty((len(self.floor_polygon), 2, 3))
@@ -263,6 +310,7 @@ class Room:
             room_height=self.room_height * factor,
             openings=tuple(each.scaled(factor) for each in self.openings),
             fixtures=tuple(fixture.scaled(factor) for fixture in self.fixtures),
+            uncut_openings=tuple(opening.scaled(factor) for opening in self.uncut_openings),
         )
 
     def at_camera_height(self, camera_height: float) -> "Room":
@@ -302,4 +350,5 @@ class Room:
             doubtful_walls=frozenset(last - wall for wall in self.doubtful_walls),
             fixtures=tuple(fixture.mirrored() for fixture in self.fixtures),
             wall_ids=self.wall_ids[::-1],
+            uncut_openings=(),
         )

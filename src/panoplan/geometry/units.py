@@ -29,6 +29,10 @@ _ROLE_NAMES = {
     "wall": "a wall",
     "opening": "an opening",
 }
+_EXAMPLES = {
+    "metric": "2.5, 2,5 m, 250cm, 8'2\" or 8 ft 2 in",
+    "imperial": "8 2, 8-2, 8'2\", 8 ft 2 in or 98 in",
+}
 _MAX_TYPED = 60
 
 _NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)"
@@ -52,7 +56,8 @@ def check_units(units: str) -> Units:
 def parse_length(value: str | float, role: LengthRole = "wall", units: str = "metric") -> float:
     """Metres, from a number of metres or from text such as `2,5 m`, `250cm` or `8'2"`.
 
-    Text with no unit is in metres, or in feet if `units` is imperial.
+    Text with no unit is in metres. If `units` is imperial it is in feet, and `11 4` and `11-4`
+    are feet and inches.
     """
     check_units(units)
     low, high = PLAUSIBLE_METRES[role]
@@ -62,13 +67,18 @@ def parse_length(value: str | float, role: LengthRole = "wall", units: str = "me
     if len(plausible) == 1:
         return plausible[0]
     if plausible:
-        options = " or ".join(f"{metres:.4g} m" for metres in plausible)
+        options = " or ".join(_as_read(metres, units) for metres in plausible)
         raise LengthError(
             "ambiguous_length", f"{typed} could be {options}; write it as one of those"
         )
     limits = f"{format_length(low, units)} to {format_length(high, units)}"
-    message = f"{typed} is read as {readings[0]:.4g} m, but {_ROLE_NAMES[role]} is {limits}"
-    raise LengthError("absurd_length", message + _suggest_unit(typed, low, high))
+    message = f"{typed} is read as {_as_read(readings[0], units)}, but {_ROLE_NAMES[role]} is"
+    raise LengthError("absurd_length", f"{message} {limits}{suggest_unit(typed, low, high, units)}")
+
+
+def _as_read(metres: float, units: str) -> str:
+    usual = units == "imperial" and 0 < metres < 1e6
+    return format_length(metres, units) if usual else f"{metres:.4g} m"
 
 
 def _readings(typed: str, role: LengthRole, units: str) -> list[float]:
@@ -87,11 +97,14 @@ def _readings(typed: str, role: LengthRole, units: str) -> list[float]:
     if match := re.fullmatch(rf"({_INCH_COUNT}) ?{_INCHES}", text):
         return [_inch_count(match[1]) * INCH]
     match = re.fullmatch(rf"(\d+) ?{_FEET}[ ,-]*({_INCH_COUNT}) ?{_INCHES}?", text)
+    # `8 1/2` alone could be eight and a half feet.
+    if units == "imperial" and not re.fullmatch(r"\d+[ -]\d+/\d+", text):
+        match = match or re.fullmatch(rf"(\d+)(?: ?- ?| )({_INCH_COUNT}) ?{_INCHES}?", text)
     if match and _inch_count(match[2]) < 12:
         return [int(match[1]) * FOOT + _inch_count(match[2]) * INCH]
     if re.match(r"[-−] ?[\d.,]", text):
         raise LengthError("absurd_length", f"{typed} is negative, which no length is")
-    examples = "2.5, 2,5 m, 250cm, 8'2\" or 8 ft 2 in"
+    examples = _EXAMPLES[units]
     raise LengthError("unreadable_length", f"{typed[:_MAX_TYPED]!r} is no length; try {examples}")
 
 
@@ -114,12 +127,14 @@ def _inch_count(text: str) -> float:
     return _numbers(text)[0]
 
 
-def _suggest_unit(typed: str, low: float, high: float) -> str:
+def suggest_unit(typed: str, low: float, high: float, units: str = "metric") -> str:
+    """For a bare number, a clause with the units that would put it between two lengths."""
     if not re.fullmatch(_NUMBER, typed):
         return ""
     number = _numbers(typed)[0]
     sizes = {"m": 1.0, "cm": 0.01, "mm": 0.001, "ft": FOOT, "in": INCH}
-    fitting = [f"{number:g} {name}" for name, size in sizes.items() if low < number * size <= high]
+    names = sorted(sizes, key=lambda name: (name in ("ft", "in")) != (units == "imperial"))
+    fitting = [f"{number:g} {name}" for name in names if low < number * sizes[name] <= high]
     return f"; if you meant {' or '.join(fitting[:2])}, add the unit" if fitting else ""
 
 

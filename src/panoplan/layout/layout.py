@@ -3,14 +3,16 @@
 Reading, rescaling and exporting all need this class, so its methods import them when called.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
 from panoplan.errors import ExportError, LayoutError, LayoutWarning
 from panoplan.geometry.frame import Array, PhotoFrame
 from panoplan.geometry.room import Opening, Room, Wall
 from panoplan.geometry.units import Length, format_area, format_length
+from panoplan.layout.measurements import Measurement
 from panoplan.system.files import StrPath, write_atomic
 
 if TYPE_CHECKING:
@@ -60,8 +62,23 @@ class Scale:
     basis: ScaleBasis = "usual_camera_height"
     camera_height_interval: tuple[float, float] | None = None
     """For an estimate, the 90% interval in metres. Every length shares its relative width."""
-    measured_walls: tuple[int, ...] = ()
-    """The walls whose length a person typed, which later edits should keep."""
+
+
+Change = Literal["outline", "details", "scale", "notes"]
+"""What a person changed: the walls or the ceiling; openings, open edges or fixtures; only the
+size; or the name, type or tags."""
+
+LEFT_OUT = "left_out"
+"""The tag of a room that a person left out of its folder."""
+
+
+@dataclass(frozen=True)
+class SettledDoubts:
+    """What checking a room took away, and unchecking it brings back."""
+
+    walls: tuple[int, ...] = ()
+    """The ids of the doubtful walls."""
+    warnings: tuple[LayoutWarning, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -90,46 +107,91 @@ class Layout:
     """Facts about a labelled room, such as `corridor`, `empty` or `secondary`."""
     type: RoomType | None = None
     """None when unsure."""
+    measurements: tuple[Measurement, ...] = ()
+    """The lengths that a person gave, oldest first."""
+    changes: frozenset[Change] = frozenset()
+    """What was `edited`, as far as that is known."""
+    settled: SettledDoubts = SettledDoubts()
+    other_keys: Mapping[str, Any] = field(default_factory=dict)
+    """What other programs added to the file, such as a `listing_id`. It is written back."""
+    other_part_keys: Mapping[tuple[str, int | None], Mapping[str, Any]] = field(
+        default_factory=dict
+    )
+    """The same within `("photo", None)`, and by id within `walls`, `openings` and `fixtures`."""
     loaded_photo: "Photo | None" = field(default=None, kw_only=True)
     """Kept from prediction, so that a photo that has no path can still texture the exports."""
 
     @classmethod
-    def load(cls, path: StrPath) -> "Layout":
-        from panoplan.layout.layout_file import read_layout
+    def load(cls, source: StrPath | bytes | Mapping[str, Any]) -> "Layout":
+        """Read a layout file.
 
-        return read_layout(path)
+        Args:
+            source: The file's path, its bytes, or its content as `to_dict` gives it. For the
+                last two, the photo's path counts from the current folder.
+
+        Raises:
+            LayoutError: It can't be read, or is no valid layout. The message gives the cause.
+        """
+        from panoplan.layout import layout_file
+
+        if isinstance(source, bytes | bytearray | memoryview):
+            return layout_file.from_bytes(bytes(source))
+        if isinstance(source, Mapping):
+            return layout_file.from_mapping(source)
+        return layout_file.read_layout(source)
 
     @property
     def floor_polygon(self) -> Array:
-        """(N, 2), clockwise from above, first corner not repeated."""
+        """(N, 2) in metres, clockwise from above, first corner not repeated."""
         return self.room.floor_polygon
 
     @property
     def camera_height(self) -> float:
+        """Metres above the floor."""
         return self.room.camera_height
 
     @property
     def room_height(self) -> float:
+        """Metres from the floor to the ceiling."""
         return self.room.room_height
 
     @property
     def area(self) -> float:
+        """Square metres of floor."""
         return self.room.area
 
     @property
     def perimeter(self) -> float:
+        """Metres round the floor, doorways and open edges included."""
         return self.room.perimeter
 
     @property
     def volume(self) -> float:
+        """Cubic metres, under a level ceiling."""
         return self.room.volume
 
     @property
+    def net_wall_area(self) -> float:
+        """Square metres of wall, less doors, windows, passages and open edges."""
+        from panoplan.layout.quantities import wall_quantities
+
+        return sum(wall.net_area for wall in wall_quantities(self.room))
+
+    @property
+    def skirting_length(self) -> float:
+        """Metres round the floor, less open edges and the openings that reach the floor."""
+        from panoplan.layout.quantities import wall_quantities
+
+        return sum(wall.skirting_length for wall in wall_quantities(self.room))
+
+    @property
     def walls(self) -> tuple[Wall, ...]:
+        """In the polygon's order, each with its `id` and its `length` in metres."""
         return self.room.walls
 
     @property
     def openings(self) -> tuple[Opening, ...]:
+        """Doors, windows and passages, each with its `id`, and `width` and `height` in metres."""
         return self.room.openings
 
     @property
@@ -141,7 +203,76 @@ class Layout:
 
     @property
     def scale_source(self) -> ScaleSource:
+        """Whether the lengths are `assumed`, `estimated` or `measured`."""
         return self.scale.source
+
+    @property
+    def taped_walls(self) -> frozenset[int]:
+        """The indices of the walls that have the length that a person typed."""
+        taped = (known for known in self.measurements if known.of == "wall")
+        return frozenset(
+            self.room.wall_index(known.id or 0) for known in taped if known.holds(self.room)
+        )
+
+    @property
+    def has_own_scale(self) -> bool:
+        """The scale is measured, and no copy of another room's."""
+        return self.scale.source == "measured" and self.scale.basis != "tripod"
+
+    @property
+    def has_typed_scale(self) -> bool:
+        """A person typed a wall or a height for this very room, which outranks any option."""
+        typed = any(known.fixes_scale and known.source == "typed" for known in self.measurements)
+        return typed or self.scale.basis in ("typed", "dataset", "wall_length")
+
+    @property
+    def reshaped(self) -> bool:
+        """A person corrected the walls or the ceiling."""
+        return "outline" in self._known_changes
+
+    @property
+    def only_notes_changed(self) -> bool:
+        """Predicting again would lose nothing that `with_notes_of` does not bring along."""
+        typed = any(known.source == "typed" for known in self.measurements)
+        return self._known_changes <= {"notes", "scale"} and not (typed or self.checked)
+
+    @property
+    def _known_changes(self) -> frozenset[Change]:
+        if self.changes or not self.edited:
+            return self.changes
+        # A file that does not say what was edited. A change of shape clears the confidence.
+        return frozenset({"details", "outline"} if self.confidence is None else {"details"})
+
+    def changed(self, *changes: Change, **values: Any) -> Self:
+        """A copy with new `values` for some fields, marked as a person's `changes`."""
+        return replace(self, **values, edited=True, changes=self._known_changes.union(changes))
+
+    def renamed(self, name: str | None) -> Self:
+        """A copy with another name.
+
+        Args:
+            name: Up to 200 characters, or None for no name. Runs of spaces become one.
+
+        Raises:
+            LayoutError: The name is too long.
+        """
+        name = " ".join((name or "").split()) or None
+        if len(name or "") > MAX_NAME_LENGTH:
+            raise LayoutError("bad_layout", f"a name has at most {MAX_NAME_LENGTH} characters")
+        return self if name == self.name else self.changed("notes", name=name)
+
+    def with_notes_of(self, other: "Layout") -> Self:
+        """A copy with the name, type, tags and unknown keys that `other` has."""
+        photo_keys = {part: keys for part, keys in other.other_part_keys.items() if not part[1]}
+        noted = replace(
+            self,
+            name=other.name or self.name,
+            type=other.type or self.type,
+            tags=other.tags,
+            other_keys=other.other_keys,
+            other_part_keys=photo_keys,
+        )
+        return noted.changed("notes") if "notes" in other.changes else noted
 
     def rescaled(
         self,
@@ -151,16 +282,36 @@ class Layout:
         wall: int | None = None,
         length: Length | None = None,
     ) -> "Layout":
-        """A copy at the scale that a measurement gives: a height, or a `wall`'s `length`."""
+        """A copy at the scale that a measurement gives, in place of those given before.
+
+        Lengths are metres, or text such as `"4 ft 9 in"`. Openings keep their typed sizes.
+
+        Args:
+            camera_height: From the floor to the lens.
+            room_height: From the floor to the ceiling. With `camera_height` too, that fixes the
+                scale and the ceiling moves to this.
+            wall: An index into `walls`, given with `length` and with no height.
+            length: That wall's.
+
+        Raises:
+            LengthError: A length is unreadable or absurd, or these fix no single scale.
+            LayoutError: There is no such wall.
+        """
         from panoplan.layout.rescaling import rescale
+        from panoplan.layout.scale_check import with_scale_checked
 
         layout = rescale(
-            self, camera_height=camera_height, room_height=room_height, wall=wall, length=length
+            self,
+            camera_height=camera_height,
+            room_height=room_height,
+            wall=wall,
+            length=length,
+            source="typed",
         )
-        return replace(self, room=layout.room, scale=layout.scale, edited=True)
+        return with_scale_checked(layout.changed("scale"))
 
     def to_dict(self) -> dict[str, Any]:
-        """The layout file's content."""
+        """The layout file's content, in metres. The photo's path is its bare name."""
         from panoplan.layout.layout_file import to_document
 
         return to_document(self)

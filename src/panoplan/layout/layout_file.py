@@ -1,11 +1,12 @@
 """The layout file: a Layout to JSON and back, with nothing lost."""
 
-import hashlib
 import itertools
 import json
 import math
 import os
-from dataclasses import asdict, astuple, replace
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,8 @@ from panoplan.errors import LayoutError, LayoutWarning
 from panoplan.geometry.fixtures import Fixture
 from panoplan.geometry.frame import PhotoFrame
 from panoplan.geometry.polygon import clockwise_area
-from panoplan.geometry.room import Leaf, Opening, Room
+from panoplan.geometry.room import LastIds, Leaf, Opening, Room
+from panoplan.layout.file_digests import part_digests, whole_digest, with_changes_by_hand
 from panoplan.layout.json_text import readable_json
 from panoplan.layout.layout import (
     MAX_FIXTURES,
@@ -27,15 +29,28 @@ from panoplan.layout.layout import (
     Scale,
     ScaleBasis,
     ScaleSource,
+    SettledDoubts,
 )
-from panoplan.system.files import StrPath, read_json, write_atomic
+from panoplan.layout.measurements import Measurement, MeasurementSource
+from panoplan.layout.rescaling import scale_resting_on
+from panoplan.system.files import StrPath, parse_json, read_json, write_atomic
 
 if TYPE_CHECKING:
-    from panoplan.layout.layout_schema import LayoutDocument, OpeningEntry, ScaleEntry, ShotEntry
+    from panoplan.layout.layout_schema import (
+        Entry,
+        FixtureEntry,
+        LayoutDocument,
+        OpeningEntry,
+        ScaleEntry,
+        ShotEntry,
+        WallEntry,
+        WarningEntry,
+    )
 
 FORMAT_VERSION = 1
 MAX_LAYOUT_BYTES = 4_000_000
 
+_LISTS_WITH_IDS = ("walls", "openings", "fixtures")
 _DEFAULT_BASES: dict[ScaleSource, ScaleBasis] = {
     "assumed": "usual_camera_height",
     "estimated": "usual_heights",
@@ -51,8 +66,8 @@ def corner_pixels(layout: Layout) -> list[dict[str, list[float]]]:
 
 def to_document(layout: Layout, folder: StrPath | None = None) -> dict[str, Any]:
     """The file's content. The photo's path is relative to `folder`, or else its bare name."""
-    room = layout.room
-    return {
+    room, taped = layout.room, layout.taped_walls
+    document: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
         "name": layout.name,
         "type": layout.type,
@@ -71,24 +86,14 @@ def to_document(layout: Layout, folder: StrPath | None = None) -> dict[str, Any]
                 "seen": wall.seen,
                 "open": wall.open,
                 "doubtful": wall.doubtful,
-                "measured": wall.index in layout.scale.measured_walls,
+                "measured": wall.index in taped,
             }
             for wall in room.walls
         ],
-        "openings": [
-            {
-                "id": int(each.id),
-                "kind": each.kind,
-                "wall": int(each.wall),
-                "span": [float(each.start), float(each.end)],
-                "bottom": float(each.bottom),
-                "top": float(each.top),
-                "leaf": each.leaf and asdict(each.leaf),
-            }
-            for each in room.openings
-        ],
+        "openings": list(map(_opening_keys, room.openings)),
         "fixtures": [
             {
+                "id": int(fixture.id),
                 "kind": fixture.kind,
                 "centre": list(map(float, fixture.centre)),
                 "width": float(fixture.width),
@@ -97,14 +102,44 @@ def to_document(layout: Layout, folder: StrPath | None = None) -> dict[str, Any]
             }
             for fixture in room.fixtures
         ],
+        "measurements": [asdict(known) for known in layout.measurements if known.holds(room)],
+        "uncut_openings": list(map(_opening_keys, room.uncut_openings)),
+        "last_ids": {part: int(last) for part, last in room.last_ids._asdict().items()},
         "confidence": None if layout.confidence is None else float(layout.confidence),
         "warnings": [asdict(warning) for warning in layout.warnings],
         **photo_keys(layout.photo, layout.frame, folder),
         "model": layout.model,
         "edited": layout.edited,
+        "changes": sorted(layout.changes),
         "checked": layout.checked,
+        "settled": {
+            "walls": list(layout.settled.walls),
+            "warnings": [asdict(warning) for warning in layout.settled.warnings],
+        },
         "tags": list(layout.tags),
-        "digest": _digest(room, layout.name),
+        "digest": whole_digest(room, layout.name),
+        "part_digests": part_digests(layout),
+    }
+    for part in ("photo", *_LISTS_WITH_IDS):
+        for entry in [document[part]] if part == "photo" else document[part]:
+            _add_other_keys(entry, layout.other_part_keys.get((part, entry.get("id")), {}))
+    _add_other_keys(document, layout.other_keys)
+    return document
+
+
+def _add_other_keys(entry: dict[str, Any], others: Mapping[str, Any]) -> None:
+    entry.update({key: deepcopy(value) for key, value in others.items() if key not in entry})
+
+
+def _opening_keys(opening: Opening) -> dict[str, Any]:
+    return {
+        "id": int(opening.id),
+        "kind": opening.kind,
+        "wall": int(opening.wall),
+        "span": [float(opening.start), float(opening.end)],
+        "bottom": float(opening.bottom),
+        "top": float(opening.top),
+        "leaf": opening.leaf and asdict(opening.leaf),
     }
 
 
@@ -151,21 +186,51 @@ def from_document(document: object, folder: StrPath | None = None) -> Layout:
         raise LayoutError("not_a_layout", "not a panoplan layout: it has no floor_polygon")
     refuse_newer(document, FORMAT_VERSION)
     parsed = validate_document(LayoutDocument, document)
-    room, measured_walls = _room(parsed)
-    return Layout(
+    room, walls = _room(parsed)
+    given = _measurements(parsed, room, walls)
+    holding = tuple(known for known in given if known.holds(room))
+    layout = Layout(
         room=room,
-        scale=read_scale(parsed, measured_walls),
+        scale=read_scale(parsed),
         frame=read_frame(parsed),
         photo=read_photo(parsed, folder),
         model=parsed.model,
         confidence=parsed.confidence,
-        warnings=tuple(LayoutWarning(each.code, each.message) for each in parsed.warnings),
+        warnings=_warnings(parsed.warnings),
         name=parsed.name,
-        edited=parsed.edited or parsed.digest not in (None, _digest(room, parsed.name)),
+        edited=parsed.edited,
         checked=parsed.checked,
         tags=tuple(parsed.tags),
         type=parsed.type,
+        measurements=holding,
+        changes=frozenset(parsed.changes if parsed.edited else ()),
+        settled=SettledDoubts(tuple(parsed.settled.walls), _warnings(parsed.settled.warnings)),
+        other_keys=_other_keys(parsed),
+        other_part_keys=_other_part_keys(parsed, room, walls),
     )
+    layout = with_changes_by_hand(layout, parsed.digest, parsed.part_digests)
+    if any(known.fixes_scale for known in set(given) - set(holding)):
+        return replace(layout, scale=scale_resting_on(layout.measurements, layout.scale))
+    return layout
+
+
+def from_bytes(data: bytes) -> Layout:
+    return from_document(parse_json(data, MAX_LAYOUT_BYTES))
+
+
+def from_mapping(keys: Mapping[str, Any]) -> Layout:
+    """By way of JSON, so that it takes just what a file could hold, and shares nothing."""
+    try:
+        text = json.dumps(dict(keys), default=_plain)
+    except (TypeError, ValueError, RecursionError) as cause:
+        raise LayoutError("bad_layout", f"the layout can't be put as JSON: {cause}") from cause
+    return from_bytes(text.encode())
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"it holds a {type(value).__name__}")
 
 
 def read_layout(path: StrPath) -> Layout:
@@ -215,19 +280,6 @@ def _check_limits(layout: Layout) -> None:
             raise LayoutError("bad_layout", f"a layout has at most {limit} {what}")
 
 
-def _digest(room: Room, name: str | None) -> str:
-    """Rounded to a tenth of a millimetre, so that a program that rewrites numbers is no editor."""
-    numbers = [*room.floor_polygon.ravel(), room.camera_height, room.room_height]
-    numbers += [number for each in room.openings for number in astuple(each)[1:6]]
-    facts = [
-        [round(float(number) * 1e4) for number in numbers],
-        [each.kind for each in room.openings],
-        sorted(map(int, room.open_walls)),
-        name,
-    ]
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
-
-
 def relative_path(photo: Path | None, folder: StrPath | None) -> str | None:
     if photo is None:
         return None
@@ -249,8 +301,8 @@ def read_photo(parsed: "ShotEntry", folder: StrPath | None) -> PhotoReference:
     return PhotoReference(path, sha256 and sha256.lower())
 
 
-def _room(parsed: "LayoutDocument") -> tuple[Room, tuple[int, ...]]:
-    """The room, running clockwise, and its measured walls."""
+def _room(parsed: "LayoutDocument") -> tuple[Room, dict[int, "WallEntry"]]:
+    """The room, running clockwise, and the walls' entries by id."""
     polygon = np.array(parsed.floor_polygon)
     if (polygon[0] == polygon[-1]).all():
         polygon = polygon[:-1]
@@ -270,15 +322,63 @@ def _room(parsed: "LayoutDocument") -> tuple[Room, tuple[int, ...]]:
         tuple(map(_opening, parsed.openings)),
         frozenset(index for index, wall in enumerate(walls) if wall.open),
         frozenset(index for index, wall in enumerate(walls) if wall.doubtful),
-        wall_ids=_wall_ids([wall.id for wall in walls]),
+        wall_ids=_wall_ids([wall.id for wall in walls], parsed.last_ids.wall),
+        last_ids=LastIds(parsed.last_ids.wall, parsed.last_ids.opening, parsed.last_ids.fixture),
+        uncut_openings=tuple(
+            _opening(entry)
+            for entry in parsed.uncut_openings
+            if entry.id and entry.wall < len(walls)
+        ),
     )
-    ordered = walls[::-1] if backwards else walls
-    measured = tuple(index for index, wall in enumerate(ordered) if wall.measured)
-    fixtures = tuple(
-        Fixture(entry.kind, entry.centre, entry.width, entry.depth, math.radians(entry.facing))
-        for entry in parsed.fixtures
-    )
-    return replace(room.mirrored() if backwards else room, fixtures=fixtures), measured
+    fixtures = tuple(map(_fixture, parsed.fixtures))
+    by_id = dict(zip(room.wall_ids, walls, strict=False))
+    return replace(room.mirrored() if backwards else room, fixtures=fixtures), by_id
+
+
+def _measurements(
+    parsed: "LayoutDocument", room: Room, walls: dict[int, "WallEntry"]
+) -> list[Measurement]:
+    given = [
+        Measurement(entry.of, entry.metres, entry.id, entry.source)
+        for entry in parsed.measurements or ()
+    ]
+    if parsed.measurements is None and parsed.scale_basis in ("camera_height", "room_height"):
+        # A file from before that key. In one that was edited, the height may have been typed.
+        height = getattr(room, parsed.scale_basis)
+        source: MeasurementSource = "typed" if parsed.edited else "option"
+        given.append(Measurement(parsed.scale_basis, height, source=source))
+    listed = {known.subject: known for known in given}
+    for number, entry in walls.items():
+        if entry.measured:
+            length = float(room.wall_lengths[room.wall_index(number)])
+            listed.setdefault(("wall", number), Measurement("wall", length, number))
+    return list(listed.values())
+
+
+def _other_keys(entry: "Entry") -> dict[str, Any]:
+    return dict(entry.model_extra or {})
+
+
+def _other_part_keys(
+    parsed: "LayoutDocument", room: Room, walls: dict[int, "WallEntry"]
+) -> dict[tuple[str, int | None], dict[str, Any]]:
+    entries: dict[tuple[str, int | None], Entry | None] = {("photo", None): parsed.photo}
+    entries |= {("walls", number): entry for number, entry in walls.items()}
+    for part in ("openings", "fixtures"):
+        pairs = zip(getattr(room, part), getattr(parsed, part), strict=True)
+        entries |= {(part, thing.id): entry for thing, entry in pairs}
+    return {
+        key: _other_keys(entry) for key, entry in entries.items() if entry and entry.model_extra
+    }
+
+
+def _warnings(entries: list["WarningEntry"]) -> tuple[LayoutWarning, ...]:
+    return tuple(LayoutWarning(entry.code, entry.message) for entry in entries)
+
+
+def _fixture(entry: "FixtureEntry") -> Fixture:
+    facing = math.radians(entry.facing)
+    return Fixture(entry.kind, entry.centre, entry.width, entry.depth, facing, entry.id or 0)
 
 
 def _opening(entry: "OpeningEntry") -> Opening:
@@ -288,16 +388,16 @@ def _opening(entry: "OpeningEntry") -> Opening:
     )
 
 
-def _wall_ids(given: list[int | None]) -> tuple[int, ...]:
-    unused = itertools.count(max(filter(None, given), default=0) + 1)
+def _wall_ids(given: list[int | None], last: int) -> tuple[int, ...]:
+    unused = itertools.count(max([last, *filter(None, given)]) + 1)
     return tuple(number or next(unused) for number in given)
 
 
-def read_scale(parsed: "ScaleEntry", measured_walls: tuple[int, ...] = ()) -> Scale:
+def read_scale(parsed: "ScaleEntry") -> Scale:
     source, interval = parsed.scale_source or "measured", parsed.camera_height_interval
     if interval and not 0 < interval[0] <= interval[1]:
         raise LayoutError("bad_layout", "camera_height_interval must be [low, high], above zero")
-    return Scale(source, parsed.scale_basis or _DEFAULT_BASES[source], interval, measured_walls)
+    return Scale(source, parsed.scale_basis or _DEFAULT_BASES[source], interval)
 
 
 def read_frame(parsed: "ShotEntry") -> PhotoFrame:

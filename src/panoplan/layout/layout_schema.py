@@ -14,10 +14,12 @@ from panoplan.layout.layout import (
     MAX_MESSAGE_LENGTH,
     MAX_NAME_LENGTH,
     MAX_OPENINGS,
+    Change,
     RoomType,
     ScaleBasis,
     ScaleSource,
 )
+from panoplan.layout.measurements import Measurable, MeasurementSource
 
 SCHEMA_PATH = Path(__file__).with_name("layout.schema.json")
 
@@ -38,6 +40,12 @@ class Entry(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, use_attribute_docstrings=True)
 
 
+class OpenEntry(Entry):
+    """Keys that other programs add to it are kept."""
+
+    model_config = ConfigDict(extra="allow")
+
+
 class CornerPixels(Entry):
     """Where a corner lies in the photo, as [x, y]. Whole numbers are pixel centres."""
 
@@ -45,7 +53,7 @@ class CornerPixels(Entry):
     floor: Pair
 
 
-class WallEntry(Entry):
+class WallEntry(OpenEntry):
     """Wall i runs from corner i to the next."""
 
     id: Id | None = None
@@ -74,9 +82,11 @@ class LeafEntry(Entry):
     """Into this room, or away from it."""
 
 
-class FixtureEntry(Entry):
+class FixtureEntry(OpenEntry):
     """A rectangle on the floor."""
 
+    id: Id | None = None
+    """No edit changes it."""
     kind: FixtureKind
     centre: Pair
     width: Number = Field(gt=0, le=100)
@@ -86,7 +96,7 @@ class FixtureEntry(Entry):
     """Degrees clockwise from +Y, from its back to its front; for stairs, the way up."""
 
 
-class OpeningEntry(Entry):
+class OpeningEntry(OpenEntry):
     """A door, window or passage. Its bottom and top are heights above the floor."""
 
     id: Id | None = None
@@ -108,7 +118,35 @@ class WarningEntry(Entry):
     message: str = Field(max_length=MAX_MESSAGE_LENGTH)
 
 
-class PhotoEntry(Entry):
+class MeasurementEntry(Entry):
+    """A length that a person gave. One that no longer holds is dropped on reading."""
+
+    of: Measurable
+    """`width`, `height`, `bottom` and `start` are an opening's."""
+    metres: Number = Field(ge=0)
+    id: Id | None = None
+    """Of the wall or the opening."""
+    source: MeasurementSource = "typed"
+    """Typed for this room, or an option that a whole run was given."""
+
+
+class SettledEntry(Entry):
+    """What checking the room took away, and unchecking it brings back."""
+
+    walls: list[Id] = Field([], max_length=MAX_CORNERS)
+    """The ids of the doubtful walls."""
+    warnings: list[WarningEntry] = Field([], max_length=100)
+
+
+class LastIdsEntry(Entry):
+    """The highest ids given so far, so that none is given twice."""
+
+    wall: int = Field(0, ge=0, le=10**9)
+    opening: int = Field(0, ge=0, le=10**9)
+    fixture: int = Field(0, ge=0, le=10**9)
+
+
+class PhotoEntry(OpenEntry):
     """The photo that the layout belongs to."""
 
     path: Any = Field(None, json_schema_extra={"type": ["string", "null"]})
@@ -168,16 +206,25 @@ class RoomEntry(Entry):
     walls: list[WallEntry] = Field([], max_length=MAX_CORNERS + 1)
     openings: list[OpeningEntry] = Field([], max_length=MAX_OPENINGS)
     fixtures: list[FixtureEntry] = Field([], max_length=MAX_FIXTURES)
+    measurements: list[MeasurementEntry] | None = Field(None, max_length=8192)
+    uncut_openings: list[OpeningEntry] = Field([], max_length=MAX_OPENINGS)
+    """As they were before a short wall or a low ceiling cut, shifted or hid them."""
+    last_ids: LastIdsEntry = LastIdsEntry()
     confidence: Number | None = Field(None, ge=0, le=1)
     """The expected 3D IoU; null when not estimated."""
     warnings: list[WarningEntry] = Field([], max_length=100)
     edited: bool = False
     """A person changed it."""
+    changes: list[Change] = Field([], max_length=10)
+    """What was edited."""
     checked: bool = False
     """A person marked it as right."""
+    settled: SettledEntry = SettledEntry()
     tags: list[Code] = Field([], max_length=100)
     digest: Code | None = None
     """Of the room and its name as written. A file that no longer matches it counts as edited."""
+    part_digests: dict[Code, Code] = Field({}, max_length=10)
+    """Likewise of its parts, which tell what was edited."""
 
 
 class LayoutDocument(ShotEntry, ScaleEntry, RoomEntry):
@@ -186,7 +233,7 @@ class LayoutDocument(ShotEntry, ScaleEntry, RoomEntry):
     Keys described as derived are written for other programs, and computed afresh on reading.
     """
 
-    model_config = ConfigDict(title="panoplan layout")
+    model_config = ConfigDict(title="panoplan layout", extra="allow")
 
     format_version: Literal[1]
     corner_pixels: list[CornerPixels] = Field([], max_length=MAX_CORNERS + 1)

@@ -17,6 +17,8 @@ UNRELIABLE_VOLUME = {
 }
 """The warnings that make the volume unreliable, each with its reason in a few words."""
 
+_SKIRTING_HEIGHT = 0.05
+
 _ESTIMATED_FROM: dict[ScaleBasis, str] = {
     "doors": "door heights",
     "pooled": "all the photos from this tripod",
@@ -29,6 +31,8 @@ class WallQuantities:
     gross_area: float
     """Zero for an open edge."""
     openings_area: float
+    skirting_length: float
+    """Its length, less the openings that reach the floor. Zero for an open edge."""
 
     @property
     def net_area(self) -> float:
@@ -40,7 +44,10 @@ def wall_quantities(room: Room) -> list[WallQuantities]:
     for wall in room.walls:
         gross = 0.0 if wall.open else wall.length * room.room_height
         holes = [each.box for each in room.openings if each.wall == wall.index]
-        quantities.append(WallQuantities(wall, gross, min(shapely.union_all(holes).area, gross)))
+        all_holes = shapely.union_all(holes)
+        foot = shapely.LineString([(0, _SKIRTING_HEIGHT), (wall.length, _SKIRTING_HEIGHT)])
+        skirting = 0.0 if wall.open else foot.difference(all_holes).length
+        quantities.append(WallQuantities(wall, gross, min(all_holes.area, gross), skirting))
     return quantities
 
 
@@ -99,13 +106,12 @@ def volume_caveat(layout: Layout) -> str | None:
 def room_figures(layout: Layout, units: str = "metric") -> list[tuple[str, str]]:
     """The room's quantities, as (label, value) for a person to read."""
     room, precise = layout.room, is_precise(layout)
-    wall_area = sum(each.net_area for each in wall_quantities(room))
     volume = "Volume (unreliable)" if volume_caveat(layout) else "Volume"
     figures = [
         ("Floor area", area_text(layout, room.area, units)),
         ("Ceiling height", length_text(layout, room.room_height, units)),
         ("Perimeter", length_text(layout, room.perimeter, units)),
-        ("Net wall area", area_text(layout, wall_area, units)),
+        ("Net wall area", area_text(layout, layout.net_wall_area, units)),
         (volume, format_volume(room.volume, units, precise)),
     ]
     return [(label, value if precise else f"≈ {value}") for label, value in figures]

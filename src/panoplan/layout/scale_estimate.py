@@ -5,16 +5,13 @@ all have usual heights, so each is a likelihood over the one unknown.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
 from panoplan.geometry.frame import Array
 from panoplan.geometry.room import Room
-from panoplan.layout.layout import Layout, Scale, ScaleBasis
-
-Record = TypeVar("Record", bound=Layout)
+from panoplan.layout.layout import LEFT_OUT, Scale, ScaleBasis
+from panoplan.layout.rescaling import AnyLayout, at_scale
 
 CAMERA_HEIGHTS = np.geomspace(0.4, 3.0, 600)
 
@@ -54,15 +51,19 @@ def estimate_camera_height(rooms: Sequence[Room]) -> tuple[float, Scale]:
     return float(middle), Scale("estimated", basis, (float(low), float(high)))
 
 
-def pool_scale(layouts: Sequence[Record]) -> list[Record]:
+def pool_scale(layouts: Sequence[AnyLayout]) -> list[AnyLayout]:
     """Layouts shot from one tripod, all at the height that they give together.
 
-    A measured layout keeps its own scale, and lends it to the others.
+    A layout with a measurement of its own keeps its scale, and lends it to the others. A copy of
+    another room's is no measurement: it has no vote, and is replaced.
     """
+    voters = [layout for layout in layouts if LEFT_OUT not in layout.tags]
+    measured = [layout.camera_height for layout in voters if layout.has_own_scale]
     rooms = [
-        each.room for each in layouts if all(note.code != "not_a_room" for note in each.warnings)
+        layout.room
+        for layout in voters
+        if all(warning.code != "not_a_room" for warning in layout.warnings)
     ]
-    measured = [each.room.camera_height for each in layouts if each.scale.source == "measured"]
     if measured:
         height, scale = float(np.median(measured)), Scale("measured", "tripod")
     elif rooms:
@@ -70,8 +71,8 @@ def pool_scale(layouts: Sequence[Record]) -> list[Record]:
     else:
         return list(layouts)
     return [
-        each
-        if each.scale.source == "measured"
-        else replace(each, room=each.room.at_camera_height(height), scale=scale)
-        for each in layouts
+        layout
+        if layout.has_own_scale
+        else at_scale(layout, layout.room.at_camera_height(height), scale)
+        for layout in layouts
     ]

@@ -1,7 +1,7 @@
 """The server's routes. Rooms are named by id, never by path, so no request can name a file."""
 
 import json
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -32,8 +32,8 @@ _ACTIONS: dict[str, tuple[Callable[..., Answer], type[BaseModel]]] = {
     "preview": (api.preview, api.EditRequest),
     "undo": (api.undo, api.Change),
     "redo": (api.redo, api.Change),
-    "share-scale": (api.share_scale, api.Change),
-    "pool-scale": (api.pool_scale, api.Change),
+    "share-scale": (api.share_scale, api.FolderChange),
+    "pool-scale": (api.pool_scale, api.FolderChange),
     "points": (api.points, api.PointsRequest),
 }
 
@@ -50,20 +50,26 @@ class Query(BaseModel):
     format: str = "json"
     with_photo: bool = True
     name: str = ""
+    tab: Annotated[str, Field(max_length=100)] = ""
 
 
 Handler = Callable[[Query, bytes], Answer | Response]
 
 
-def make_app(workspace: Workspace, token: str, units: str = "metric") -> Starlette:
+def make_app(
+    workspace: Workspace, token: str, units: str | None = None, arguments: Sequence[str] = ()
+) -> Starlette:
+    def visit(query: Query) -> api.Visit:
+        return api.Visit(workspace, workspace.document(query.room), query.units, query.tab)
+
     def get_room(query: Query, body: bytes) -> Answer:
         workspace.look_ahead([workspace.document(it) for it in query.ahead.split(",") if it])
-        return api.room(workspace, workspace.document(query.room), query.units)
+        return api.room(visit(query))
 
     def act(action: str, query: Query, body: bytes) -> Answer:
         call, model = _ACTIONS[action]
         asked = model.model_validate_json(body)
-        return call(workspace, workspace.document(query.room), query.units, asked)
+        return call(visit(query), asked)
 
     def get_photo(query: Query, body: bytes) -> Response:
         jpeg = api.photo(workspace, workspace.document(query.room), query.width)
@@ -90,7 +96,7 @@ def make_app(workspace: Workspace, token: str, units: str = "metric") -> Starlet
         return Route(f"/api/{path}", endpoint, methods=[method], max_body_size=limit)
 
     routes = [
-        route("setup", lambda query, _: api.setup(workspace, units)),
+        route("setup", lambda query, _: api.setup(workspace, units, arguments)),
         route("rooms", lambda it, _: api.listing(workspace, it.since, it.watch), urgent=False),
         route("rooms", drop, "POST"),
         route("predict-all", predict_all, "POST"),

@@ -2,18 +2,21 @@
 
 import numpy as np
 
-from panoplan.editing.length_edits import height_sets_scale, wall_sets_scale
-from panoplan.editing.tripod import has_own_measurement
+from panoplan.editing.edits import NeedsConfirmation
+from panoplan.editing.holding import is_measured, with_implied_measurement
+from panoplan.editing.length_edits import sets_scale
 from panoplan.errors import PanoplanError
 from panoplan.exports.outlines import opening_corners
 from panoplan.exports.web.scene import room_scene, rounded
 from panoplan.geometry.frame import Array, plan_longitude, plan_points
-from panoplan.geometry.room import Room
+from panoplan.geometry.room import Opening, Room
 from panoplan.geometry.sight import first_walls, in_sight
-from panoplan.layout.layout import Layout
+from panoplan.geometry.units import format_length
+from panoplan.layout.layout import LEFT_OUT, Layout
+from panoplan.layout.measurements import OPENING_SIZES
 from panoplan.layout.quantities import length_text, wall_status
 from panoplan.viewer.document import Document
-from panoplan.viewer.messages import EditorScene, Refusal, RoomRow
+from panoplan.viewer.messages import EditorScene, FixtureHandle, OpeningHandle, Refusal, RoomRow
 
 _TEXTS_ACROSS = 22
 _NARROWEST_LABELLED = np.radians(22)
@@ -21,6 +24,8 @@ _HAIR = 1e-7
 
 
 def refusal(error: PanoplanError) -> Refusal:
+    if isinstance(error, NeedsConfirmation):
+        return {"code": error.code, "message": error.message, "changes": list(error.changes)}
     return {"code": error.code, "message": str(error)}
 
 
@@ -41,12 +46,14 @@ def summary(document: Document) -> RoomRow:
             "checked": record.checked,
             "confidence": record.confidence,
             "warned": bool(record.warnings),
+            "left_out": LEFT_OUT in record.tags,
         }
     return row
 
 
 def editor_scene(record: Layout, units: str, turn: float | None = None) -> EditorScene:
-    room = record.room
+    record = with_implied_measurement(record)
+    room, taped = record.room, record.taped_walls
 
     def text(metres: float) -> str:
         return length_text(record, metres, units)
@@ -67,10 +74,15 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
         "room_height": text(room.room_height),
         "scale_source": record.scale.source,
         "scale_basis": record.scale.basis,
-        "own_measurement": has_own_measurement(record),
-        "height_sets_scale": height_sets_scale(record),
+        "own_measurement": record.has_own_scale,
+        "height_sets_scale": sets_scale(record, "room_height"),
+        "measured": {
+            "camera_height": is_measured(record, "camera_height"),
+            "room_height": is_measured(record, "room_height"),
+        },
+        "type": record.type,
         "corners": [
-            {"id": index, "at": at, "visible": visible[index]}
+            {"id": room.wall_ids[index], "at": at, "visible": visible[index]}
             for index, at in enumerate(rounded(room.floor_polygon))
         ],
         "sightlines": [
@@ -79,34 +91,70 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
         ],
         "walls": [
             {
-                "id": wall.index,
+                "id": wall.id,
                 "start": rounded(wall.start),
                 "end": rounded(wall.end),
                 "length": text(wall.length),
                 "status": wall_status(wall),
                 "open": wall.open,
                 "doubtful": wall.doubtful,
-                "measured": wall.index in record.scale.measured_walls,
+                "measured": wall.index in taped,
                 "partly_hidden": bool(seen[wall.index] < 0.99 * wall.length),
-                "sets_scale": wall_sets_scale(record, wall.index),
+                "sets_scale": sets_scale(record, "wall", wall.id),
                 "label_at": label_places.get(wall.index),
             }
             for wall in room.walls
         ],
-        "openings": [
-            {
-                "id": index,
-                "kind": each.kind,
-                "wall": each.wall,
-                "corners": rounded(opening_corners(room, each)),
-                "width": text(each.width),
-                "height": text(each.height),
-                "bottom": text(each.bottom),
-                "start": text(each.start),
-            }
-            for index, each in enumerate(room.openings)
-        ],
+        "openings": _opening_handles(record, units),
+        "fixtures": _fixture_handles(room, units),
     }
+
+
+def _opening_handles(record: Layout, units: str) -> list[OpeningHandle]:
+    room = record.room
+    if not room.openings:
+        return []
+    measured = {known.subject for known in record.measurements}
+
+    def text(opening: Opening, size: str) -> str:
+        # A typed size is shown as typed, also while the room's scale is a guess.
+        precise = record.scale.source == "measured" or (size, opening.id) in measured
+        return format_length(getattr(opening, size), units, precise)
+
+    middles = [room.point_on_wall(hole.wall, (hole.start + hole.end) / 2) for hole in room.openings]
+    return [
+        {
+            "id": opening.id,
+            "kind": opening.kind,
+            "wall": opening.wall,
+            "corners": rounded(opening_corners(room, opening)),
+            "width": text(opening, "width"),
+            "height": text(opening, "height"),
+            "bottom": text(opening, "bottom"),
+            "start": text(opening, "start"),
+            "measured": [size for size in OPENING_SIZES if (size, opening.id) in measured],
+            "leaf": {"kind": leaf.kind, "hinge": leaf.hinge, "opens": leaf.opens}
+            if (leaf := opening.leaf)
+            else None,
+            "visible": visible,
+        }
+        for opening, visible in zip(
+            room.openings, in_sight(room, np.array(middles)).tolist(), strict=True
+        )
+    ]
+
+
+def _fixture_handles(room: Room, units: str) -> list[FixtureHandle]:
+    return [
+        {
+            "id": fixture.id,
+            "kind": fixture.kind,
+            "corners": rounded(fixture.corners),
+            "width": format_length(fixture.width, units),
+            "depth": format_length(fixture.depth, units),
+        }
+        for fixture in room.fixtures
+    ]
 
 
 def _sightlines(room: Room) -> list[tuple[int, Array, Array, float]]:

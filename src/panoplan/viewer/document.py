@@ -4,15 +4,13 @@ import hashlib
 import os
 import secrets
 import threading
-from collections import deque
 from collections.abc import Callable
 
 from panoplan.errors import ExportError, LayoutError, PanoplanError
 from panoplan.layout.layout import Layout
 from panoplan.layout.layout_file import read_layout, write_layout
 from panoplan.viewer.finding import Place
-
-UNDO_STEPS = 200
+from panoplan.viewer.history import UNDO_STEPS, History, Step
 
 
 class StaleRevision(PanoplanError):
@@ -29,8 +27,9 @@ class Document:
         self.record: Layout | None = None
         self.error: PanoplanError | None = None
         self.revision = ""
-        self.undone: list[Layout] = []
-        self.past: deque[Layout] = deque(maxlen=UNDO_STEPS)
+        self.history = History(self._save)
+        self.names: dict[str, str | None] = {}
+        """The room's name at each recent revision."""
         self._file_state: tuple[int, int, int] | None = None
         self._on_change = on_change
 
@@ -44,8 +43,7 @@ class Document:
         if state == self._file_state:
             return
         self._file_state = state
-        self.past.clear()
-        self.undone.clear()
+        self.history.clear()
         if state is None:
             # Deleting the file asks for a new prediction, if there is a photo to make it from.
             self.show(None if self.place.photo else self.record)
@@ -59,6 +57,9 @@ class Document:
         """Makes a record current without saving it: a prediction is nobody's label yet."""
         self.record, self.error = record, error
         self.revision = secrets.token_hex(8)
+        self.names[self.revision] = record.name if record else None
+        if len(self.names) > UNDO_STEPS:
+            del self.names[next(iter(self.names))]
         self._on_change(self)
 
     def require(self, revision: str | None = None) -> Layout:
@@ -70,24 +71,13 @@ class Document:
             raise self.error or _stale()
         return self.record
 
-    def commit(self, record: Layout) -> None:
-        before = self._save(record)
-        self.past.append(before)
-        self.undone.clear()
+    def commit(self, record: Layout, label: str = "change", tab: str = "") -> None:
+        self.history.make(Step(self.require(self.revision), record, label, tab))
 
-    def undo(self) -> None:
-        if self.past:
-            self.undone.append(self._save(self.past[-1]))
-            self.past.pop()
-
-    def redo(self) -> None:
-        if self.undone:
-            self.past.append(self._save(self.undone[-1]))
-            self.undone.pop()
-
-    def _save(self, record: Layout) -> Layout:
-        """Returns the record that this one replaces. If the write fails, nothing changes."""
-        before = self.require(self.revision)
+    def _save(self, record: Layout) -> None:
+        """If the write fails, nothing changes."""
+        if self.require(self.revision) is record:
+            return
         try:
             write_layout(record, self.place.layout)
         except ExportError as error:
@@ -95,7 +85,6 @@ class Document:
             raise ExportError(error.code, advice, error.source) from error
         self._file_state = self._stat()
         self.show(record)
-        return before
 
     def _stat(self) -> tuple[int, int, int] | None:
         try:

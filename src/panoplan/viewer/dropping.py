@@ -21,9 +21,13 @@ def safe_name(name: str) -> tuple[str, str]:
     if given.suffix.lower() not in PHOTO_SUFFIXES:
         message = f"is not a photo; drop one of {', '.join(sorted(PHOTO_SUFFIXES))}"
         raise PhotoError("not_a_photo", message, given.name)
-    short = given.stem.encode(errors="replace")[:_STEM_BYTES].decode(errors="ignore")
+    return safe_stem(given.stem), given.suffix
+
+
+def safe_stem(text: str) -> str:
+    short = text.encode(errors="replace")[:_STEM_BYTES].decode(errors="ignore")
     stem = _UNSAFE.sub("_", short).strip(". ") or "room"
-    return f"_{stem}" if _DEVICES.match(stem) else stem, given.suffix
+    return f"_{stem}" if _DEVICES.match(stem) else stem
 
 
 def keep_photo(folder: Path, name: str, data: bytes) -> Path:

@@ -1,24 +1,33 @@
 """What the server tells the page. The page's types are generated from these."""
 
-from typing import NotRequired
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from panoplan.editing.edit import Part
 from panoplan.exports.web.scene import Point, RoomScene
+from panoplan.geometry.fixtures import FixtureKind
 from panoplan.geometry.room import OpeningKind
-from panoplan.layout.layout import ScaleBasis, ScaleSource
+from panoplan.layout.layout import RoomType, ScaleBasis, ScaleSource
+from panoplan.layout.measurements import OpeningSize
 
 
 class Refusal(TypedDict):
     code: str
     message: str
+    changes: NotRequired[list[str]]
+    """For `needs_confirmation`, a sentence for each thing that would change."""
 
 
 class Setup(TypedDict):
-    units: str
+    units: str | None
+    """None unless the command line chose them."""
     drop_folder: str
     max_upload_bytes: int
-    formats: list[tuple[str, str]]
+    formats: list[tuple[str, str, str | None]]
+    """Each a name, a description, and the command that installs its extra if that is missing."""
+    command: str
+    """What opens these rooms again."""
 
 
 class RoomRow(TypedDict):
@@ -35,6 +44,7 @@ class RoomRow(TypedDict):
     checked: NotRequired[bool]
     confidence: NotRequired[float | None]
     warned: NotRequired[bool]
+    left_out: NotRequired[bool]
 
 
 class Listing(TypedDict):
@@ -44,6 +54,7 @@ class Listing(TypedDict):
 
 class CornerHandle(TypedDict):
     id: int
+    """That of the wall that starts there."""
     at: Point
     visible: bool
 
@@ -71,6 +82,12 @@ class WallHandle(TypedDict):
     """The direction in which the photo shows its length."""
 
 
+class LeafFacts(TypedDict):
+    kind: Literal["single", "double", "sliding"]
+    hinge: Literal["start", "end"] | None
+    opens: Literal["in", "out"] | None
+
+
 class OpeningHandle(TypedDict):
     id: int
     kind: OpeningKind
@@ -80,6 +97,24 @@ class OpeningHandle(TypedDict):
     height: str
     bottom: str
     start: str
+    measured: list[OpeningSize]
+    leaf: LeafFacts | None
+    visible: bool
+    """False if a wall hides its middle from the camera."""
+
+
+class FixtureHandle(TypedDict):
+    id: int
+    kind: FixtureKind
+    corners: list[Point]
+    """In the plan, clockwise from the left end of its back."""
+    width: str
+    depth: str
+
+
+class MeasuredHeights(TypedDict):
+    camera_height: bool
+    room_height: bool
 
 
 class EditorScene(RoomScene):
@@ -93,10 +128,20 @@ class EditorScene(RoomScene):
     scale_basis: ScaleBasis | None
     own_measurement: bool
     height_sets_scale: bool
+    measured: MeasuredHeights
+    type: RoomType | None
     corners: list[CornerHandle]
     sightlines: list[Sightline]
     walls: list[WallHandle]
     openings: list[OpeningHandle]
+    fixtures: list[FixtureHandle]
+    question: NotRequired[str | None]
+    """In a preview, what would be asked on letting go."""
+
+
+class Added(TypedDict):
+    part: Part
+    id: int
 
 
 class PhotoFacts(TypedDict):
@@ -110,13 +155,18 @@ class OpenRoom(RoomRow):
     saved: bool
     can_undo: bool
     can_redo: bool
+    undo_label: str | None
+    redo_label: str | None
     folder_size: int
+    other_folders_size: int
     scene: EditorScene | None
     photo: NotRequired[PhotoFacts]
     photo_problem: NotRequired[Refusal]
     replaces: NotRequired[str]
     """After a change, the revision that it was made on."""
     notice: NotRequired[str]
+    added: NotRequired[Added | None]
+    """What an edit made, for the page to select."""
 
 
 class Points(TypedDict):

@@ -2,6 +2,7 @@
 
 import secrets
 import socket
+from collections.abc import Sequence
 
 import uvicorn
 
@@ -15,7 +16,14 @@ HOST = "127.0.0.1"
 class Server:
     """Listens from the moment that it is made, so that a browser can be sent to `url` at once."""
 
-    def __init__(self, workspace: Workspace, port: int = 0, units: str = "metric") -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        port: int = 0,
+        units: str | None = None,
+        arguments: Sequence[str] = (),
+    ) -> None:
+        """`arguments` are those that make `panoplan view` open the same rooms again."""
         try:
             self._socket = socket.create_server((HOST, port))
         except OSError as cause:
@@ -27,7 +35,7 @@ class Server:
         self.token = secrets.token_urlsafe(16)
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}/?token={self.token}"
         config = uvicorn.Config(
-            make_app(workspace, self.token, units),
+            make_app(workspace, self.token, units, arguments),
             log_level="warning",
             lifespan="off",
             ws="none",

@@ -10,16 +10,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from panoplan.editing.tripod import PendingRooms, has_own_measurement, on_tripod
 from panoplan.errors import LayoutError, PanoplanError, PhotoError
 from panoplan.layout.layout import Layout
-from panoplan.layout.scale_estimate import pool_scale
 from panoplan.panorama.loading import load_photo
 from panoplan.viewer.background import Background, Urgency
 from panoplan.viewer.document import Document
 from panoplan.viewer.dropping import keep_photo, safe_name
 from panoplan.viewer.finding import Opened, Place
 from panoplan.viewer.photos import photo_digest, photo_of
+from panoplan.viewer.tripod_file import apply_pending_height
 
 if TYPE_CHECKING:
     from panoplan.inference.predictor import Predictor
@@ -40,7 +39,6 @@ class Workspace:
         self._clock = 0
         self._documents: dict[str, Document] = {}
         self._changed_at: dict[str, int] = {}
-        self._pending = PendingRooms()
         self._drop_lock = threading.Lock()
         # The model loads while the browser starts and the page loads.
         loader = ThreadPoolExecutor(1, "panoplan-model")
@@ -78,7 +76,7 @@ class Workspace:
                     document.show(self._predict(document.place.photo))
                 except PanoplanError as error:
                     document.show(None, error)
-            self._apply_pending_height(document)
+            apply_pending_height(document)
 
     def notice_changes(self, document: Document) -> None:
         """Looks for another program's write, unless the room is busy."""
@@ -128,30 +126,6 @@ class Workspace:
                 document.show(replace(record, photo=replace(record.photo, path=path)))
         return document
 
-    def share_camera_height(self, source: Document, camera_height: float) -> None:
-        """Rescales the other rooms of a folder, except those with a measurement of their own."""
-        others = [each for each in self.folder_of(source) if each is not source]
-        names = {each.place.layout.name for each in others}
-        self._pending.start(source.place.layout.parent, camera_height, names)
-        for each in others:
-            self._read(each)
-        self.load_all(others)
-
-    def pool_scale(self, document: Document) -> None:
-        """Gives a folder's unmeasured rooms the one camera height that they suggest together."""
-        rooms = self.folder_of(document)
-        for each in rooms:
-            self.load(each)
-        known = [(each, each.record) for each in rooms if each.record is not None]
-        pooled = pool_scale([record for _, record in known])
-        for (each, before), after in zip(known, pooled, strict=True):
-            with each.lock:
-                each.sync()
-                now = each.record
-                if after is not before and now and now.scale.source != "measured":
-                    room = now.room.at_camera_height(after.room.camera_height)
-                    each.commit(replace(now, room=room, scale=after.scale, edited=True))
-
     def _add(self, place: Place) -> Document:
         document = Document(place, self._touch)
         with self._lock:
@@ -168,16 +142,7 @@ class Workspace:
     def _read(self, document: Document) -> None:
         with document.lock:
             document.sync()
-            self._apply_pending_height(document)
-
-    def _apply_pending_height(self, document: Document) -> None:
-        layout = document.place.layout
-        if not (document.record or document.error):
-            return
-        if (height := self._pending.camera_height(layout)) is not None:
-            if document.record and not has_own_measurement(document.record):
-                document.commit(on_tripod(document.record, height))
-            self._pending.finish(layout)
+            apply_pending_height(document)
 
     def _room_for(self, photo: Path, displaced: Document | None = None) -> Document:
         """The photo's own room, under the first name that no other photo's layout holds."""
@@ -205,7 +170,9 @@ class Workspace:
             except PhotoError:
                 record = document.require()
                 path = keep_photo(self.opened.drop_folder, name, data)
-                document.commit(replace(record, photo=replace(record.photo, path=path)))
+                document.commit(
+                    replace(record, photo=replace(record.photo, path=path)), "find photo"
+                )
         return document
 
     def _predict(self, source: Path | bytes) -> Layout:

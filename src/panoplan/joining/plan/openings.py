@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from panoplan.editing.openings import cut_to_wall, overlap
+from panoplan.editing.openings import cut_to_wall
 from panoplan.geometry.frame import Array
 from panoplan.geometry.polygon import inward_normals
 from panoplan.geometry.room import Leaf, Opening, OpeningKind, Room
@@ -49,7 +49,7 @@ def with_openings(
         if opening.kind == "window" and len(sides) == 2 and not outdoors & set(sides):
             continue  # A mirror or a picture.
         if sides and not any(
-            overlap(side, other) for room, side in sides.items() for other in placed[room]
+            side.overlaps(other) for room, side in sides.items() for other in placed[room]
         ):
             for room, side in sides.items():
                 placed[room].append(side)
@@ -176,4 +176,4 @@ def _sides(table: WallTable, ends: Array, opening: Opening) -> dict[int, Opening
 def _on(table: WallTable, stretch: Stretch, opening: Opening) -> Opening:
     room = table.rooms[stretch.room]
     there = replace(opening, wall=stretch.wall, start=stretch.start, end=stretch.end)
-    return cut_to_wall(there, room.wall_lengths[stretch.wall], room.room_height)
+    return cut_to_wall(there, room)
