@@ -74,8 +74,8 @@ def test_large_and_malformed_requests_are_refused(start, folder):
         ({"op": "paint"}, 400),
         ({"op": "remove_corner", "corner": -1}, 400),
         ({"op": "remove_corner", "corner": 7}, 422),
-        ({"op": "move_corner", "corner": 0, "to": {"plan": [float("nan"), 0]}}, 400),
-        ({"op": "move_corner", "corner": 0, "to": {"ray": [0, 0, 0]}}, 422),
+        ({"op": "move_corner", "corner": 1, "to": {"plan": [float("nan"), 0]}}, 400),
+        ({"op": "move_corner", "corner": 1, "to": {"ray": [0, 0, 0]}}, 422),
         ({"op": "rename", "name": "x" * 201}, 400),
     ]:
         assert editor.post(room, "edit", edit=edit).status == status, edit
