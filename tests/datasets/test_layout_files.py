@@ -7,6 +7,7 @@ from PIL import Image
 
 from panoplan.datasets.pixels import level_pixels
 from panoplan.datasets.reading import open_dataset
+from panoplan.editing.edits import apply_edit
 from panoplan.geometry.frame import PhotoFrame, pose_rotation
 from panoplan.layout.layout import Layout, PhotoReference
 from panoplan.layout.layout_file import write_layout
@@ -56,10 +57,24 @@ def test_level_pixels_undo_the_labels_tilt(tmp_path, l_room):
     assert np.argwhere(level[..., 0] > 128).mean(axis=0) == pytest.approx((255.5, 511.5), abs=0.7)
 
 
-def test_a_models_own_answers_are_noted_and_can_be_left_out(tmp_path, l_room):
+def test_a_prediction_is_no_label_until_its_outline_is_corrected_or_checked(tmp_path, l_room):
     answer = Layout(l_room, model="fast@0", confidence=0.8)
-    write_layout(answer, tmp_path / "answer.json")
-    write_layout(replace(answer, checked=True), tmp_path / "checked.json")
-    write_layout(replace(answer, confidence=None, edited=True), tmp_path / "edited.json")
-    assert [(it.name, it.code) for it in open_dataset(tmp_path).notes] == [("answer", "model_made")]
+    measured = answer.renamed("Hall").rescaled(camera_height=1.4)
+    checked = apply_edit(answer, "set_checked", checked=True)
+    layouts = {
+        "answer": answer,
+        "measured": apply_edit(measured, "type_room_height", text=2.5),
+        "with_door": apply_edit(answer, "add_opening", kind="door", at=(0, 2.5)),
+        "checked": checked,
+        "left_out": apply_edit(checked, "set_left_out", left_out=True),
+        "moved": apply_edit(answer, "move_wall", wall=1, grab=(0, 0), to=(-1, 0)),
+        "older": replace(answer, confidence=None, edited=True),
+    }
+    for name, layout in layouts.items():
+        write_layout(layout, tmp_path / f"{name}.json")
+    labels = open_dataset(tmp_path)
+    assert [sample.name for sample in labels.samples] == ["checked", "moved", "older"]
+    assert sorted(entry.code for entry in labels.dropped) == ["left_out", *["model_made"] * 3]
+    noted = open_dataset(tmp_path, subset="all").notes
+    assert [note.name for note in noted] == ["answer", "measured", "with_door"]
     assert [it.name for it in open_dataset(tmp_path, subset="checked").samples] == ["checked"]

@@ -31,7 +31,8 @@ LayoutKind = Annotated[
 Subset = Annotated[
     str | None,
     typer.Option(
-        help="inside or balanced. ZInD: also simple or horizonnet. Layouts: also checked.",
+        help="inside or balanced. ZInD: also simple or horizonnet. Layouts: also checked, or "
+        "all to include predictions that nobody corrected or checked.",
         rich_help_panel=_PANEL,
     ),
 ]

@@ -14,14 +14,18 @@ from panoplan.datasets.folders import (
 )
 from panoplan.datasets.sample import Entry, Sample, Selection, attempt, dropped
 from panoplan.errors import DatasetError, LayoutError, LayoutWarning
-from panoplan.layout.layout import PhotoReference
+from panoplan.layout.layout import LEFT_OUT, PhotoReference
 from panoplan.layout.layout_file import read_layout
 
-SUBSETS = ("checked",)
+SUBSETS = ("checked", "all")
 
 _MODEL_MADE = LayoutWarning(
     "model_made",
     "The shape is a model's own unchecked answer, so scoring against it flatters that model.",
+)
+_NO_LABEL = (
+    "nobody corrected or checked the predicted outline; do so in panoplan view, or ask for the "
+    "subset 'all'"
 )
 
 
@@ -51,8 +55,11 @@ def _read_sample(name: str, label: Path, photos: dict[str, Path], selection: Sel
         raise
     if selection.subset == "checked" and not record.checked:
         return dropped(name, "not_checked", "no one has marked it as right")
-    # The viewer clears the confidence when a person changes the shape.
-    model_made = record.model is not None and record.confidence is not None and not record.checked
+    if LEFT_OUT in record.tags:
+        return dropped(name, LEFT_OUT, "a person left it out")
+    model_made = record.model is not None and not (record.reshaped or record.checked)
+    if model_made and selection.subset != "all":
+        return dropped(name, _MODEL_MADE.code, _NO_LABEL)
     notes = (_MODEL_MADE,) if model_made else ()
     image = _find_photo(record.photo, photos.get(label.stem))
     label_alone = replace(record, model=None, confidence=None, edited=False, checked=False)

@@ -7,7 +7,7 @@ from typing import Literal
 from panoplan.editing.edit import Edit, Id, Proposal
 from panoplan.editing.holding import broken, solved_outline, with_sizes_held, without
 from panoplan.editing.outline import ways_to_length
-from panoplan.editing.reshaping import adjusted, reshaped, with_shape
+from panoplan.editing.reshaping import adjusted, reshaped
 from panoplan.editing.room_changes import with_room_height
 from panoplan.editing.slips import skewing_slips, typing_slips
 from panoplan.errors import LayoutError
@@ -93,7 +93,8 @@ class TypeRoomHeight(TypedLength):
         return Measurement("room_height", parse_length(self.text, "room_height", units))
 
     def move(self, layout: Layout, known: Measurement, units: str) -> Proposal:
-        return Proposal(with_shape(layout, with_room_height(layout.room, known.metres)))
+        # Nobody need look at the photo to type this, so it is no correction of the outline.
+        return Proposal(layout.changed("details", room=with_room_height(layout.room, known.metres)))
 
 
 class TypeCameraHeight(TypedLength):
