@@ -17,11 +17,14 @@ from panoplan.training.settings import LoopSettings
 
 _HELD_OUT_SHARE = 0.1
 _RENDERED_ROOMS = 5000
+PHOTOS_PER_HOME = 4
 
 
 class RoomSettings(LoopSettings):
     rooms: int | None = Field(None, gt=1)
     """How many to render, or the most to take from a dataset."""
+    homes: int = Field(0, ge=0)
+    """How many homes to render as well, with `PHOTOS_PER_HOME` photos from each."""
     render_seed: int = Field(1, ge=0)
     render_width: int = Field(896, ge=256, multiple_of=8)
     render_on_table: float = Field(0.04, ge=0, le=1)
@@ -72,7 +75,7 @@ def choose_rooms(
     if official is None and dataset is not None:
         reporter.note("the dataset has no train split, so all of it is used")
     source = official or read(path)
-    train = _usable(source, reporter)[: settings.rooms]
+    train = _usable(source, reporter)[: None if dataset is None else settings.rooms]
     held: Dataset | None
     if settings.validation is not None:
         held = read_split(Path(settings.validation), "val") or read(settings.validation)
@@ -88,8 +91,8 @@ def choose_rooms(
 
 def _render(folder: Path, settings: RoomSettings, reporter: Reporter) -> Path:
     # Imported here, so that training on a dataset does not wait for Numba.
-    from panoplan.synthetic.generate import SynthSettings
-    from panoplan.synthetic.writing import write_rooms
+    from panoplan.synthetic.settings import HomeSettings, SynthSettings
+    from panoplan.synthetic.writing import write_homes, write_rooms
 
     count = settings.rooms or _RENDERED_ROOMS
     write_rooms(
@@ -104,6 +107,15 @@ def _render(folder: Path, settings: RoomSettings, reporter: Reporter) -> Path:
         settings.threads or available_cpus(),
         lambda done, total: reporter.progress("rendering", done, total),
     )
+    if settings.homes:
+        write_homes(
+            folder / "shots",
+            settings.homes,
+            settings.render_seed,
+            HomeSettings(width=settings.render_width, shoot="scattered", photos=PHOTOS_PER_HOME),
+            settings.threads or available_cpus(),
+            lambda done, total: reporter.progress("rendering homes", done, total),
+        )
     return folder
 
 

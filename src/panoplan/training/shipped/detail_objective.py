@@ -48,7 +48,10 @@ def _reach(fixture: Fixture, room: Room, longitudes: Array, slopes: Array) -> Ar
     rays = plan_points(longitudes - fixture.facing) + 1e-9
     half = np.array([fixture.width, fixture.depth]) / 2 + _MARGIN
     sides = np.sort([(-half - origin) / rays, (half - origin) / rays], axis=0)
-    ends = np.sort(np.subtract(_HEIGHTS[fixture.kind], room.camera_height)[:, None] / slopes, 0)
+    heights = np.subtract(_HEIGHTS[fixture.kind], room.camera_height)
+    if heights[1] > 0 and (np.abs(origin) < half).all():
+        heights[1] = heights[0] / 2  # From inside a shower, only its foot counts as seeing it.
+    ends = np.sort(heights[:, None] / slopes, axis=0)
     enters = np.maximum(sides[0].max(axis=1), ends[0, :, None]).clip(min=_NEAREST)
     leaves = np.minimum(sides[1].min(axis=1), ends[1, :, None])
     return np.where(enters < leaves, enters, np.inf)
