@@ -23,7 +23,7 @@ def test_a_door_gives_the_camera_height(truth):
 
 
 def test_the_interval_is_wider_without_a_door():
-    scales = [estimate_camera_height([room])[1] for room in (seen(1.3, DOOR), seen(1.3))]
+    scales = [estimate_camera_height([room])[1] for room in (seen(1.55, DOOR), seen(1.55))]
     narrow, wide = (high / low - 1 for low, high in (s.camera_height_interval for s in scales))
     assert wide > 2 * narrow
     assert scales[1].basis == "usual_heights"
@@ -49,3 +49,9 @@ def test_copies_never_outvote_a_measurement_or_pass_for_one():
     pooled = pool_scale([copy, copy, measured, Layout(seen(1.2))])
     assert [layout.camera_height for layout in pooled] == [1.3] * 4
     assert {layout.scale_source for layout in pool_scale([copy, copy])} == {"estimated"}
+
+
+def test_the_interval_allows_for_a_house_of_tall_doors():
+    villa = seen(1.62, Opening("door", 0, 1, 1.9, 0, 2.44), room_height=3.05)
+    low, high = estimate_camera_height([villa])[1].camera_height_interval
+    assert low < 1.62 < high

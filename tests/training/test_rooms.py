@@ -68,3 +68,11 @@ def test_unusable_labels_are_named_and_counted(tmp_path, l_room):
         "skipped outside",
     ]
     assert notes[4].startswith("3 labels skipped")
+
+
+def test_predictions_that_nobody_checked_are_refused_with_the_cause(tmp_path, l_room):
+    label(tmp_path, l_room, "abc")
+    for name in "ab":
+        write_layout(Layout(l_room, model="fast@0", confidence=0.8), tmp_path / f"{name}.json")
+    with pytest.raises(DatasetError, match="too few rooms are left; 2 left out"):
+        split(tmp_path)

@@ -55,7 +55,13 @@ class Results:
     def tables(self) -> Iterator[Table]:
         """One for each section, without the empty columns."""
         for title, rows in self.sections.items():
-            heading = ["Measure", "Result", "Time", "Times the speed of HorizonNet's network", "Target"]
+            heading = [
+                "Measure",
+                "Result",
+                "Time",
+                "Times the speed of HorizonNet's network",
+                "Target",
+            ]
             cells = [_cells(row) for row in rows]
             used = [index for index in range(len(heading)) if any(row[index] for row in cells)]
             heading, *cells = ([row[index] for index in used] for row in (heading, *cells))

@@ -5,6 +5,7 @@ all have usual heights, so each is a likelihood over the one unknown.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,18 +18,39 @@ CAMERA_HEIGHTS = np.geomspace(0.4, 3.0, 600)
 
 # Mixtures of (share, median in metres, spread of the logarithm).
 Mixture = tuple[tuple[float, float, float], ...]
-USUAL_CAMERAS: Mixture = ((0.45, 1.28, 0.1), (0.5, 1.58, 0.08), (0.05, 1.2, 0.35))
-USUAL_CEILINGS: Mixture = ((0.7, 2.62, 0.075), (0.3, 3.1, 0.2))
-USUAL_DOORS: Mixture = ((0.84, 2.055, 0.022), (0.11, 2.3, 0.06), (0.05, 2.05, 0.25))
-READING_ERROR = 0.012
+USUAL_CAMERAS: Mixture = ((0.25, 1.25, 0.12), (0.6, 1.56, 0.065), (0.15, 1.05, 0.3))
+
+
+@dataclass(frozen=True)
+class Building:
+    share: float
+    doors: Mixture
+    ceilings: Mixture
+
+
+# Tall doors come with tall ceilings. Such a house looks like an ordinary one shot from lower down,
+# so only the tripod's usual heights tell the two apart.
+BUILDINGS = (
+    Building(
+        share=0.85,
+        doors=((0.85, 2.02, 0.02), (0.1, 2.15, 0.04), (0.05, 2.05, 0.25)),
+        ceilings=((0.8, 2.53, 0.065), (0.2, 2.9, 0.2)),
+    ),
+    Building(
+        share=0.15,
+        doors=((0.95, 2.45, 0.05), (0.05, 2.3, 0.25)),
+        ceilings=((0.8, 3.0, 0.08), (0.2, 3.4, 0.2)),
+    ),
+)
+READING_ERROR = 0.015
 """How far off, as a share, a height is when read from a photo."""
 
 
-def _log_density(metres: Array, mixture: Mixture, error: float = 0.0) -> Array:
+def _density(metres: Array, mixture: Mixture, error: float = 0.0) -> Array:
     shares, medians, spreads = np.array(mixture).T[..., None]
     spreads = np.hypot(spreads, error)
     densities = shares / spreads * np.exp(-0.5 * (np.log(metres / medians) / spreads) ** 2)
-    return np.log(densities.sum(axis=0) + 1e-12)
+    return densities.sum(axis=0) + 1e-12
 
 
 def _door_heights(room: Room) -> list[float]:
@@ -37,15 +59,17 @@ def _door_heights(room: Room) -> list[float]:
 
 def estimate_camera_height(rooms: Sequence[Room]) -> tuple[float, Scale]:
     """The height of the one camera that saw `rooms`, and how well it is known."""
-    belief = _log_density(CAMERA_HEIGHTS, USUAL_CAMERAS)
     doors = [np.median(heights) for room in rooms if (heights := _door_heights(room))]
     # Rooms of one building share their ceilings and doors, so each kind of height counts once.
     ceiling = np.median([room.room_height / room.camera_height for room in rooms])
-    belief += _log_density(CAMERA_HEIGHTS * ceiling, USUAL_CEILINGS, READING_ERROR)
-    if doors:
-        error = READING_ERROR / np.sqrt(len(doors))
-        belief += _log_density(CAMERA_HEIGHTS * np.median(doors), USUAL_DOORS, error)
-    cumulative = np.cumsum(np.exp(belief - belief.max()))
+    belief = np.zeros_like(CAMERA_HEIGHTS)
+    for building in BUILDINGS:
+        fit = _density(CAMERA_HEIGHTS * ceiling, building.ceilings, READING_ERROR)
+        if doors:
+            error = READING_ERROR / np.sqrt(len(doors))
+            fit *= _density(CAMERA_HEIGHTS * np.median(doors), building.doors, error)
+        belief += building.share * fit
+    cumulative = np.cumsum(belief * _density(CAMERA_HEIGHTS, USUAL_CAMERAS))
     low, middle, high = np.interp([0.05, 0.5, 0.95], cumulative / cumulative[-1], CAMERA_HEIGHTS)
     basis: ScaleBasis = "pooled" if len(rooms) > 1 else "doors" if doors else "usual_heights"
     return float(middle), Scale("estimated", basis, (float(low), float(high)))

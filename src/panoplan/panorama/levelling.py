@@ -6,7 +6,13 @@ import cv2
 import numpy as np
 
 from panoplan.errors import LayoutWarning
-from panoplan.geometry.frame import Array, angles_to_direction, plan_longitude, pose_rotation, wrap_angle
+from panoplan.geometry.frame import (
+    Array,
+    angles_to_direction,
+    plan_longitude,
+    pose_rotation,
+    wrap_angle,
+)
 from panoplan.panorama.decoding import shrink
 from panoplan.panorama.lines import Lines
 from panoplan.panorama.loading import Photo

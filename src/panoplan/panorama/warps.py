@@ -117,7 +117,9 @@ class _ShownLines:
         eastward = outward[:, [1, 0, 2]] * [1, -1, 0]
         tangents = np.cross(lines.normals, lines.middles)
         run, rise = (tangents * eastward).sum(axis=1), tangents[:, 2] / np.cos(latitude)
-        return cls(*(part.astype(np.float32) for part in (latitude, outward.T, eastward.T, run, rise)))
+        return cls(
+            *(part.astype(np.float32) for part in (latitude, outward.T, eastward.T, run, rise))
+        )
 
     def misses(self, directions: Array, warps: Array, cylinder: Array) -> tuple[Array, Array]:
         """For k sets of axes and warps, the sine (k, n) by which each line misses its nearest axis,

@@ -1,6 +1,7 @@
 """Which rooms a run learns from and validates on."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -75,7 +76,7 @@ def choose_rooms(
     if official is None and dataset is not None:
         reporter.note("the dataset has no train split, so all of it is used")
     source = official or read(path)
-    train = _usable(source, reporter)[: None if dataset is None else settings.rooms]
+    train = _usable(source, reporter, fewest=2)[: None if dataset is None else settings.rooms]
     held: Dataset | None
     if settings.validation is not None:
         held = read_split(Path(settings.validation), "val") or read(settings.validation)
@@ -119,7 +120,7 @@ def _render(folder: Path, settings: RoomSettings, reporter: Reporter) -> Path:
     return folder
 
 
-def _usable(dataset: Dataset, reporter: Reporter) -> list[Sample]:
+def _usable(dataset: Dataset, reporter: Reporter, fewest: int = 1) -> list[Sample]:
     usable, left_out = [], [str(each) for each in dataset.skipped]
     for sample in dataset.samples:
         if sample.image is None:
@@ -130,6 +131,13 @@ def _usable(dataset: Dataset, reporter: Reporter) -> list[Sample]:
             usable.append(sample)
     for line in left_out:
         reporter.note(f"skipped {line}")
+    counts = Counter(each.code for each in dataset.dropped)
+    messages = {each.code: each.message for each in dataset.dropped}
+    causes = [f"{count:,} left out: {messages[code]}" for code, count in counts.most_common()]
+    for cause in causes:
+        reporter.note(cause)
+    if causes and len(usable) < fewest:
+        raise DatasetError("no_rooms", f"too few rooms are left; {'; '.join(causes)}", dataset.path)
     if left_out or dataset.dropped:
         reporter.note(f"{len(left_out):,} labels skipped, {len(dataset.dropped):,} filtered out")
     return usable
