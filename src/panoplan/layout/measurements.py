@@ -81,8 +81,9 @@ def with_measured_openings(room: Room, measurements: Iterable[Measurement]) -> R
         if not measurement.fixes_scale:
             typed.setdefault(measurement.id, {})[measurement.of] = measurement.metres
     for opening in room.openings:
-        if opening.id in typed:
-            sized = resized(opening, room, typed[opening.id])
+        sizes = typed.get(opening.id, {})
+        if any(abs(getattr(opening, size) - metres) > 1e-9 for size, metres in sizes.items()):
+            sized = resized(opening, room, sizes)
             others = (other for other in room.openings if other.id != opening.id)
             if not any(map(sized.overlaps, others)):
                 openings = (sized if old.id == opening.id else old for old in room.openings)
