@@ -45,7 +45,7 @@ def with_openings(
         if sum(report.weight for report in group) < _DOUBT * doubt:
             continue
         ends, opening = _averaged(group)
-        sides = _sides(table, ends, replace(opening, id=number))
+        sides = sides_of(table, ends, replace(opening, id=number))
         if opening.kind == "window" and len(sides) == 2 and not outdoors & set(sides):
             continue  # A mirror or a picture.
         if sides and not any(
@@ -149,7 +149,7 @@ def _averaged(group: list[_Report]) -> tuple[Array, Opening]:
     )
 
 
-def _sides(table: WallTable, ends: Array, opening: Opening) -> dict[int, Opening]:
+def sides_of(table: WallTable, ends: Array, opening: Opening) -> dict[int, Opening]:
     """The opening in each room that it is in, cut to what both sides of the wall have room for."""
     front = table.under(ends, _REACH)
     back = front and table.behind(front, THICKEST_WALL)

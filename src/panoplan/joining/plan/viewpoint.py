@@ -22,7 +22,6 @@ class Viewpoint:
     """The photo's own outline, turned to the storey's axes, with its camera still at the origin."""
     position: Array
     trust: float = 1.0
-    on_steps: bool = False
     types: Mapping[RoomType, float] = field(default_factory=dict)
     """The probability of each type of room."""
 

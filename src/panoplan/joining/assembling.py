@@ -1,0 +1,127 @@
+"""From a home's photos and their places to the home."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from panoplan.editing.room_changes import with_room_height
+from panoplan.errors import LayoutWarning, PhotoError
+from panoplan.joining import keeping
+from panoplan.joining.arranging import arrange
+from panoplan.joining.home_scale import usual_height
+from panoplan.joining.placing import Placing, Pose
+from panoplan.joining.plan.fusing import FusedRoom, fuse
+from panoplan.joining.plan.viewpoint import Viewpoint
+from panoplan.joining.room_names import name_from_photos, type_named, with_names
+from panoplan.joining.shot import Shot
+from panoplan.layout.home import Home, HomePhoto, HomeRoom, Storey
+
+_USUAL_CONFIDENCE = 0.85
+_CORRECTED_TRUST = 40.0
+_OF_THE_WHOLE_ROOM = ("sloped_ceiling", "two_level_ceiling", "stairs")
+"""The warnings that hold for a room if most of its photos give them."""
+
+
+def assemble(
+    shots: Sequence[Shot],
+    placing: Placing,
+    camera_height: float | None = None,
+    room_height: float | None = None,
+    earlier: Home | None = None,
+) -> Home:
+    """The heights are options, in metres. What a person changed in an `earlier` home is kept."""
+    parts = [*placing.storeys, *(loose.part for loose in placing.loose)]
+    poses = {index: pose for part in parts for index, pose in part.poses.items()}
+    if all(shots[index].is_outdoors for index in poses):
+        raise PhotoError("no_rooms", "none of the photos shows a room")
+    home = arrange(shots, placing, *usual_height(shots, poses, camera_height, room_height))
+    if earlier is not None:
+        home = keeping.arranged_as(earlier, home, has_option=bool(camera_height or room_height))
+    repeats = (loose.part.poses for loose in placing.loose if loose.seen_elsewhere)
+    builder = _RoomBuilder(
+        home,
+        {shots[index].name: (shots[index], pose) for index, pose in poses.items()},
+        {shots[index].name for indices in repeats for index in indices},
+        room_height if camera_height else None,
+        count(max((room.id for room in home.rooms), default=0) + 1),
+        count(max((hole.id for room in home.rooms for hole in room.openings), default=0) + 1),
+    )
+    storeys = tuple(builder.built(storey, is_loose=False) for storey in home.storeys)
+    loose = tuple(builder.built(part, is_loose=True) for part in home.loose)
+    return with_names(keeping.with_entrance_of(home, replace(home, storeys=storeys, loose=loose)))
+
+
+@dataclass(frozen=True, eq=False)
+class _RoomBuilder:
+    home: Home
+    shots: Mapping[str, tuple[Shot, Pose]]
+    seen_elsewhere: set[str]
+    ceiling: float | None
+    room_ids: Iterator[int]
+    opening_ids: Iterator[int]
+
+    def built(self, part: Storey, is_loose: bool) -> Storey:
+        """The part with its rooms. Any that it has already are from an earlier home."""
+        if keeping.is_settled(part):
+            return part
+        photos = [photo for photo in part.photos if self._shows_a_room(photo)]
+        views = [self._viewpoint(photo) for photo in photos]
+        fused = fuse(views, self.home.camera_height) if views else []
+        holes = sorted({hole.id for room in fused for hole in room.room.openings})
+        new_ids = dict(zip(holes, self.opening_ids, strict=False))
+        rooms = [
+            self._room(room, [photos[index].name for index in room.views], new_ids, is_loose)
+            for room in fused
+        ]
+        part = replace(part, rooms=tuple(keeping.among_earlier(rooms, part.rooms)))
+        placed = (
+            replace(photo, room=part.room_at(photo.position) if photo in photos else None)
+            for photo in part.photos
+        )
+        return replace(part, photos=tuple(placed))
+
+    def _shows_a_room(self, photo: HomePhoto) -> bool:
+        return photo.name in self.shots and not self.shots[photo.name][0].is_outdoors
+
+    def _viewpoint(self, photo: HomePhoto) -> Viewpoint:
+        shot, pose = self.shots[photo.name]
+        layout = shot.layout
+        room = layout.room
+        if not layout.has_typed_scale:
+            room = room.at_camera_height(pose.camera_height * self.home.camera_height)
+        trust = ((layout.confidence or _USUAL_CONFIDENCE) / _USUAL_CONFIDENCE) ** 3 + 0.01
+        trust *= (0.3 if pose.on_steps else 1) * (1 if pose.repeat_of is None else 0.3)
+        told = type_named(layout.name) or ("notes" in layout.changes and layout.type)
+        return Viewpoint(
+            room.turned(np.radians(photo.heading)),
+            np.array(photo.position),
+            _CORRECTED_TRUST if shot.is_corrected else trust,
+            {told: 10.0} if told else shot.types,
+        )
+
+    def _room(self, fused: FusedRoom, names: list[str], new_ids: dict[int, int], is_loose: bool) -> HomeRoom:
+        layouts = [self.shots[name][0].layout for name in names]
+        holes = tuple(replace(hole, id=new_ids[hole.id]) for hole in fused.room.openings)
+        room = replace(fused.room, openings=holes)
+        warnings: dict[str, list[LayoutWarning]] = {}
+        for warning in (warning for layout in layouts for warning in layout.warnings):
+            warnings.setdefault(warning.code, []).append(warning)
+        agreed = (
+            given[0]
+            for code, given in warnings.items()
+            if len(given) == len(layouts) or (code in _OF_THE_WHOLE_ROOM and 2 * len(given) > len(layouts))
+        )
+        confidences = [layout.confidence for layout in layouts if layout.confidence is not None]
+        return HomeRoom(
+            with_room_height(room, self.ceiling) if self.ceiling else room,
+            self.home.scale,
+            model=self.home.model,
+            confidence=max(confidences, default=None),
+            warnings=tuple(agreed),
+            name=name_from_photos([layout.name for layout in layouts if layout.name]),
+            type=fused.type,
+            id=next(self.room_ids),
+            may_repeat=is_loose and bool(names) and self.seen_elsewhere.issuperset(names),
+        )

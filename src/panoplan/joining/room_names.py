@@ -1,0 +1,91 @@
+"""Names for rooms and storeys: from the photos' files, or else from what the rooms are."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+from panoplan.layout.home import Home, HomeRoom, Storey
+from panoplan.layout.layout import MAX_NAME_LENGTH, RoomType
+
+_TITLES: dict[RoomType | None, str] = {
+    "living": "Living room",
+    "dining": "Dining room",
+    "utility": "Utility room",
+    None: "Room",
+}
+_WORDS: dict[RoomType, str] = {
+    "bathroom": "bath(room)?|shower|toilet|wc|en.?suite|powder",
+    "closet": "closet|wardrobe|cupboard|pantry|storage|store(room)?|walk.?in|robe",
+    "balcony": "balcony|terrace|deck|patio|porch|verandah?|loggia",
+    "hall": "hall(way)?|corridor|landing|entry|entrance|foyer|lobby",
+    "stairs": "stairs?|staircase|stairway",
+    "bedroom": "bed(room)?|master|nursery",
+    "kitchen": "kitchen(ette)?",
+    "living": "living(room)?|lounge|sitting|family|reception",
+    "dining": "dining",
+    "utility": "utility|laundry",
+    "office": "office|study",
+    "garage": "garage|carport",
+}
+"""The first that fits counts, so that a master bath is no bedroom."""
+_MOST_NAMES = 3
+_OWN_STOREY_NAME = re.compile(r"(Floor|Not joined)( \d+)?|")
+
+
+def type_named(name: str | None) -> RoomType | None:
+    """The type that an English name gives away."""
+    for kind, words in _WORDS.items():
+        if re.search(rf"(?<![a-z])({words})(?![a-z])", name or "", re.IGNORECASE):
+            return kind
+    return None
+
+
+def name_from_photos(names: Sequence[str]) -> str | None:
+    """`Kitchen 1` and `Kitchen 2` show the Kitchen; with `Dining` too, the Kitchen / Dining."""
+    by_stem: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        by_stem.setdefault(_stem(name).casefold(), []).append(name)
+    chosen = [alike[0] if len(alike) == 1 else _common(alike) for alike in by_stem.values()]
+    return " / ".join(chosen[:_MOST_NAMES])[:MAX_NAME_LENGTH] or None
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"([\s_~-]*\(?\d+\)?[a-z]?)+$", "", name) or name
+
+
+def _common(names: list[str]) -> str:
+    """`Bedroom 2` for `Bedroom 2a` and `Bedroom 2b`, and `Bedroom` where the numbers differ."""
+    numbers = {tuple(re.findall(r"\d+", name[len(_stem(name)) :])[:1]) for name in names}
+    return " ".join([_stem(names[0]), *(numbers.pop() if len(numbers) == 1 else ())])
+
+
+def with_names(home: Home) -> Home:
+    """Rooms with no name are called by their type, and numbered if the home has several."""
+
+    def title(room: HomeRoom) -> str:
+        return _TITLES.get(room.type) or str(room.type).capitalize()
+
+    taken = {room.name for room in home.rooms}
+    rivals = Counter(_stem(room.name) if room.name else title(room) for room in home.rooms)
+
+    def named(room: HomeRoom) -> HomeRoom:
+        if room.name:
+            return room
+        numbered = (f"{title(room)} {number}" for number in count(1 + (title(room) in taken)))
+        name = next(name for name in numbered if name not in taken) if rivals[title(room)] > 1 else title(room)
+        taken.add(name)
+        return replace(room, name=name)
+
+    def all_named(parts: tuple[Storey, ...], word: str) -> tuple[Storey, ...]:
+        return tuple(
+            replace(
+                part,
+                name=f"{word} {number}" if _OWN_STOREY_NAME.fullmatch(part.name) else part.name,
+                rooms=tuple(map(named, part.rooms)),
+            )
+            for number, part in enumerate(parts, 1)
+        )
+
+    return replace(home, storeys=all_named(home.storeys, "Floor"), loose=all_named(home.loose, "Not joined"))
