@@ -87,7 +87,7 @@ def open_dataset(
     _check_choice("subset", subset, subsets.SUBSETS + reader.subsets, kind)
     if label_width is not None and not 2 <= label_width <= 65_536:
         raise SettingsError("bad_option", "the label width must be 2 to 65,536 pixels")
-    selection = Selection(_splits(split), layout, subset, label_width, seed)
+    selection = Selection(splits_named(split), layout, subset, label_width, seed)
     entries = list(_with_unique_names(reader.read(root, selection)))
     if not entries:
         where = f" in the {split} split" if split else " in any known format"
@@ -117,7 +117,7 @@ def _check_choice(option: str, value: str | None, choices: tuple[str, ...], kind
         raise SettingsError(f"no_such_{option}", message)
 
 
-def _splits(text: str | None) -> tuple[str, ...]:
+def splits_named(text: str | None) -> tuple[str, ...]:
     names = [name.strip().lower() for name in text.split("+")] if text else []
     splits = tuple(dict.fromkeys(_SPLIT_SPELLINGS.get(name, name) for name in names))
     if not set(splits) <= set(SPLITS):

@@ -53,8 +53,10 @@ class _Simplicity(Document):
 
 
 @dataclass(frozen=True)
-class _Panorama:
+class Panorama:
     home: Path
+    floor: str
+    complete_room: str
     key: str
     record: Any
     floor_scale: float | None
@@ -64,7 +66,7 @@ def read_zind(root: Path, selection: Selection) -> Iterator[Entry]:
     root = root.parent if root.is_file() else root
     if selection.subset == "horizonnet" and selection.layout not in (None, "visible"):
         raise DatasetError("no_such_layout", "HorizonNet's subset is of visible layouts", root)
-    wanted = _homes_in_splits(root, selection.splits)
+    wanted = homes_in_splits(root, selection.splits)
     simple = _simple_panoramas(root) if selection.subset == "simple" else None
     for home, subfolders, files in walk(root):
         if HOME_FILE not in files:
@@ -74,7 +76,7 @@ def read_zind(root: Path, selection: Selection) -> Iterator[Entry]:
             continue
         prefix = "" if home == root else f"{home.relative_to(root).as_posix()}/"
         try:
-            panoramas = _panoramas(home)
+            panoramas = panoramas_of(home)
         except DatasetError as error:
             yield Skipped(prefix + HOME_FILE, error.code, error.message)
             continue
@@ -93,7 +95,7 @@ def _read_nearby(root: Path, name: str, code: str) -> Any:
     return read_json(file, FILE_LIMIT_BYTES, DatasetError)
 
 
-def _homes_in_splits(root: Path, splits: tuple[str, ...]) -> set[str] | None:
+def homes_in_splits(root: Path, splits: tuple[str, ...]) -> set[str] | None:
     if not splits:
         return None
     document = {"homes": _read_nearby(root, _PARTITION, "no_such_split")}
@@ -109,11 +111,11 @@ def _simple_panoramas(root: Path) -> set[tuple[str, str]]:
     return {(key[1], key[2]) for key in keys if key}
 
 
-def _panoramas(home: Path) -> dict[str, _Panorama]:
+def panoramas_of(home: Path) -> dict[str, Panorama]:
     document = parse(_Home, read_json(home / HOME_FILE, FILE_LIMIT_BYTES, DatasetError))
     scales = document.scale_meters_per_coordinate or {}
     return {
-        f"{floor}_{complete}_{partial}_{key}": _Panorama(home, key, record, scales.get(floor))
+        f"{floor}_{complete}_{partial}_{key}": Panorama(home, floor, complete, key, record, scales.get(floor))
         for floor, complete_rooms in document.merger.items()
         for complete, partial_rooms in complete_rooms.items()
         for partial, records in partial_rooms.items()
@@ -126,7 +128,7 @@ def _photo_stem(record: Any, place: str) -> str:
     return PurePosixPath(path.replace("\\", "/")).stem if isinstance(path, str) else place
 
 
-def _read_sample(name: str, panorama: _Panorama, selection: Selection) -> Entry:
+def _read_sample(name: str, panorama: Panorama, selection: Selection) -> Entry:
     record = parse(ZindRecord, panorama.record)
     like_horizonnet = selection.subset == "horizonnet"
     key = f"layout_{selection.layout or ('visible' if like_horizonnet else 'raw')}"
@@ -134,7 +136,7 @@ def _read_sample(name: str, panorama: _Panorama, selection: Selection) -> Entry:
         return dropped(name, "no_layout", f"it has no {key}")
     if like_horizonnet and record.tags != ("primary",):
         return dropped(name, "not_primary_inside_flat", "it is not primary, inside and flat")
-    image = _photo(panorama.home, record.image_path)
+    image = photo_in(panorama.home, record.image_path)
     if selection.subset == "simple" and image is None:
         return dropped(name, "no_photo", "its photo is absent")
     metres, scale = ASSUMED_CAMERA_HEIGHT / record.camera_height, Scale()
@@ -157,7 +159,7 @@ def _read_sample(name: str, panorama: _Panorama, selection: Selection) -> Entry:
     return Sample(name, layout, openings_labelled=True)
 
 
-def _photo(home: Path, typed: str) -> Path | None:
+def photo_in(home: Path, typed: str) -> Path | None:
     path = PurePosixPath(typed.replace("\\", "/"))
     if path.is_absolute() or ".." in path.parts or ":" in typed or path.stem.strip(".") == "":
         raise DatasetError("bad_label", "its image_path is no file inside the home's folder")

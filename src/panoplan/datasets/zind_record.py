@@ -27,6 +27,9 @@ class ZindLayout(Document):
 
 class _Placement(Document):
     scale: Positive
+    translation: Pair | None = None
+    rotation: float | None = None
+    """Degrees."""
 
 
 class ZindRecord(Document):
