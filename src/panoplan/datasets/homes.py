@@ -41,6 +41,8 @@ def open_homes(path: str | Path, split: str | None = None) -> Iterator[LabelledH
         name = folder.relative_to(root).as_posix()
         try:
             is_zind = zind.HOME_FILE in files
-            yield LabelledHome(name, read_zind_home(folder) if is_zind else Home.load(folder / HOME_FILE))
+            yield LabelledHome(
+                name, read_zind_home(folder) if is_zind else Home.load(folder / HOME_FILE)
+            )
         except PanoplanError as error:
             yield Skipped(name, error.code, error.message)

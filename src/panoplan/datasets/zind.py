@@ -115,7 +115,9 @@ def panoramas_of(home: Path) -> dict[str, Panorama]:
     document = parse(_Home, read_json(home / HOME_FILE, FILE_LIMIT_BYTES, DatasetError))
     scales = document.scale_meters_per_coordinate or {}
     return {
-        f"{floor}_{complete}_{partial}_{key}": Panorama(home, floor, complete, key, record, scales.get(floor))
+        f"{floor}_{complete}_{partial}_{key}": Panorama(
+            home, floor, complete, key, record, scales.get(floor)
+        )
         for floor, complete_rooms in document.merger.items()
         for complete, partial_rooms in complete_rooms.items()
         for partial, records in partial_rooms.items()

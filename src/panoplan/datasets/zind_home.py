@@ -14,7 +14,7 @@ from panoplan.errors import DatasetError
 from panoplan.geometry.frame import ASSUMED_CAMERA_HEIGHT
 from panoplan.layout.home import Home, HomePhoto, HomeRoom, Storey
 from panoplan.layout.layout import PhotoReference, Scale
-from panoplan.layout.room_names import type_named
+from panoplan.layout.room_types import type_named
 
 
 def read_zind_home(folder: Path) -> Home:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass, replace
+from dataclasses import KW_ONLY, asdict, dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -77,8 +77,15 @@ class HomeReport:
 
     def to_json(self) -> str:
         homes = [asdict(score) | {"figures": summarise([score])} for score in self.scores]
-        document = {"kind": "home_report", "format_version": FORMAT_VERSION, "figures": self.figures}
-        left = {"skipped": list(map(asdict, self.skipped)), "failed": list(map(asdict, self.failed))}
+        document = {
+            "kind": "home_report",
+            "format_version": FORMAT_VERSION,
+            "figures": self.figures,
+        }
+        left = {
+            "skipped": list(map(asdict, self.skipped)),
+            "failed": list(map(asdict, self.failed)),
+        }
         return json.dumps(document | {"homes": homes} | left, indent=1)
 
 

@@ -49,7 +49,9 @@ class HomeScore:
 def score_home(name: str, truth: Home, joined: Home) -> HomeScore:
     """Photos are matched by name. A true photo that stands in no room is not judged."""
     score = HomeScore(name)
-    true = [{photo.name: photo for photo in storey.photos if photo.room} for storey in truth.storeys]
+    true = [
+        {photo.name: photo for photo in storey.photos if photo.room} for storey in truth.storeys
+    ]
     judged = {name for photos in true for name in photos}
     score.photos = len(judged)
     levels = []
@@ -67,7 +69,11 @@ def score_home(name: str, truth: Home, joined: Home) -> HomeScore:
         ids = {number for _, zones in spaces for number in zones}
         shot = Storey("", tuple(room for room in storey.rooms if room.id in ids))
         true_area += shot.area
-        main = max(joined.parts, key=lambda part: sum(photo.name in photos for photo in part.photos), default=Storey(""))
+        main = max(
+            joined.parts,
+            key=lambda part: sum(photo.name in photos for photo in part.photos),
+            default=Storey(""),
+        )
         _score_storey(score, shot, *_aligned(main, photos))
     score.rooms_extra = sum(len(_spaces(part)) for part in joined.parts) - score.rooms_found
     score.area_error = abs(joined.area / true_area - 1) if true_area else 0.0
@@ -84,7 +90,9 @@ def _aligned(part: Storey, true: dict[str, HomePhoto]) -> tuple[Storey, Array]:
     pairs = [(photo, true[photo.name]) for photo in part.photos if photo.name in true]
     if not pairs:
         return Storey(""), np.zeros(0)
-    stated, wanted = np.array([[photo.position, twin.position] for photo, twin in pairs]).swapaxes(0, 1)
+    stated, wanted = np.array([[photo.position, twin.position] for photo, twin in pairs]).swapaxes(
+        0, 1
+    )
     turns = np.radians([twin.heading - photo.heading for photo, twin in pairs])
 
     def fit(chosen: Array) -> tuple[float, Array, Array]:
@@ -107,7 +115,10 @@ def _spaces(storey: Storey) -> list[tuple[shapely.Geometry, set[int]]]:
     touching = shapely.dwithin(floors[:, None], floors, _OPEN_EDGE)
     count, groups = connected_components(touching)
     members = [np.flatnonzero(groups == group) for group in range(count)]
-    return [(shapely.union_all(floors[own]), {storey.rooms[index].id for index in own}) for own in members]
+    return [
+        (shapely.union_all(floors[own]), {storey.rooms[index].id for index in own})
+        for own in members
+    ]
 
 
 def _score_storey(score: HomeScore, truth: Storey, part: Storey, errors: Array) -> None:
@@ -123,6 +134,9 @@ def _score_storey(score: HomeScore, truth: Storey, part: Storey, errors: Array) 
         for other in drawn:
             if floor.intersection(other).area > SAME_ROOM * floor.union(other).area:
                 score.rooms_found += 1
-                sizes = [np.ptp(turn_plan(shapely.get_coordinates(shape), -direction), axis=0) for shape in (other, floor)]
+                sizes = [
+                    np.ptp(turn_plan(shapely.get_coordinates(shape), -direction), axis=0)
+                    for shape in (other, floor)
+                ]
                 score.length_errors += np.abs(sizes[0] / sizes[1] - 1).tolist()
                 break

@@ -293,6 +293,12 @@ class Room:
         edge = edge_vectors(self.floor_polygon)[wall]
         return self.floor_polygon[wall] + edge * (distance / self.wall_lengths[wall])
 
+    def opening_ends(self, opening: Opening) -> Array:
+        """(2, 2): the plan positions of its start and its end."""
+        return np.array(
+            [self.point_on_wall(opening.wall, at) for at in (opening.start, opening.end)]
+        )
+
     def distance_along_wall(self, walls: Array, points: Array) -> Array:
         """How far each plan point, which lies on its wall, is from that wall's first corner."""
         return np.hypot(*(points - self.floor_polygon[walls]).T)

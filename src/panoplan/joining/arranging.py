@@ -22,7 +22,9 @@ def arrange(shots: Sequence[Shot], placing: Placing, camera_height: float, scale
         elevation = above if part.elevation is None else part.elevation * camera_height
         storeys.append(Storey("", (), _photos(shots, part, camera_height), elevation))
         rooms = [(shots[index].layout.room, pose) for index, pose in part.poses.items()]
-        ceilings = [room.room_height / room.camera_height * pose.camera_height for room, pose in rooms]
+        ceilings = [
+            room.room_height / room.camera_height * pose.camera_height for room, pose in rooms
+        ]
         above = elevation + float(np.median(ceilings)) * camera_height + FLOOR_THICKNESS
     loose = (
         Storey(
@@ -36,14 +38,17 @@ def arrange(shots: Sequence[Shot], placing: Placing, camera_height: float, scale
         )
         for part in placing.loose
     )
-    outdoors = (LeftOut(shots[index].name, "not_a_room", "it shows no room") for index in placing.outdoors)
+    outdoors = (
+        LeftOut(shots[index].name, "not_a_room", "it shows no room") for index in placing.outdoors
+    )
     model = next((shot.layout.model for shot in shots if shot.layout.model), None)
     return Home(tuple(storeys), tuple(loose), tuple(outdoors), camera_height, scale, model=model)
 
 
 def _photos(shots: Sequence[Shot], part: Part, camera_height: float) -> tuple[HomePhoto, ...]:
     return tuple(
-        _photo(shots[index], pose).scaled(camera_height) for index, pose in sorted(part.poses.items())
+        _photo(shots[index], pose).scaled(camera_height)
+        for index, pose in sorted(part.poses.items())
     )
 
 
@@ -51,7 +56,9 @@ def _photo(shot: Shot, pose: Pose) -> HomePhoto:
     # Half a flight down, a camera can be level with its storey's floor.
     height = max(pose.camera_height + pose.floor_level, 0.05)
     heading = math.degrees(pose.heading) % 360
-    return HomePhoto(shot.name, pose.position, heading, height, photo=shot.layout.photo, frame=shot.layout.frame)
+    return HomePhoto(
+        shot.name, pose.position, heading, height, photo=shot.layout.photo, frame=shot.layout.frame
+    )
 
 
 def _placement(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
+import shapely
 
 from panoplan.editing.room_changes import with_room_height
 from panoplan.errors import LayoutWarning, PhotoError
@@ -14,9 +15,10 @@ from panoplan.joining.home_scale import usual_height
 from panoplan.joining.placing import Placing, Pose
 from panoplan.joining.plan.fusing import FusedRoom, fuse
 from panoplan.joining.plan.viewpoint import Viewpoint
-from panoplan.joining.room_names import name_from_photos, type_named, with_names
+from panoplan.joining.room_names import name_from_photos, with_names
 from panoplan.joining.shot import Shot
 from panoplan.layout.home import Home, HomePhoto, HomeRoom, Storey
+from panoplan.layout.room_types import type_named
 
 _USUAL_CONFIDENCE = 0.85
 _CORRECTED_TRUST = 40.0
@@ -53,6 +55,13 @@ def assemble(
     return with_names(keeping.with_entrance_of(home, replace(home, storeys=storeys, loose=loose)))
 
 
+def _room_at(part: Storey, photo: HomePhoto) -> int | None:
+    """The id of the room that holds the camera, or else of the nearest."""
+    spot = shapely.Point(photo.position)
+    nearest = min(part.rooms, key=lambda room: room.room.shape.distance(spot), default=None)
+    return nearest.id if nearest else None
+
+
 @dataclass(frozen=True, eq=False)
 class _RoomBuilder:
     home: Home
@@ -77,7 +86,7 @@ class _RoomBuilder:
         ]
         part = replace(part, rooms=tuple(keeping.among_earlier(rooms, part.rooms)))
         placed = (
-            replace(photo, room=part.room_at(photo.position) if photo in photos else None)
+            replace(photo, room=_room_at(part, photo) if photo in photos else None)
             for photo in part.photos
         )
         return replace(part, photos=tuple(placed))
@@ -101,7 +110,9 @@ class _RoomBuilder:
             {told: 10.0} if told else shot.types,
         )
 
-    def _room(self, fused: FusedRoom, names: list[str], new_ids: dict[int, int], is_loose: bool) -> HomeRoom:
+    def _room(
+        self, fused: FusedRoom, names: list[str], new_ids: dict[int, int], is_loose: bool
+    ) -> HomeRoom:
         layouts = [self.shots[name][0].layout for name in names]
         holes = tuple(replace(hole, id=new_ids[hole.id]) for hole in fused.room.openings)
         room = replace(fused.room, openings=holes)
@@ -111,7 +122,8 @@ class _RoomBuilder:
         agreed = (
             given[0]
             for code, given in warnings.items()
-            if len(given) == len(layouts) or (code in _OF_THE_WHOLE_ROOM and 2 * len(given) > len(layouts))
+            if len(given) == len(layouts)
+            or (code in _OF_THE_WHOLE_ROOM and 2 * len(given) > len(layouts))
         )
         confidences = [layout.confidence for layout in layouts if layout.confidence is not None]
         return HomeRoom(

@@ -20,7 +20,9 @@ def usual_height(
     """From the options, or else from lengths measured in the photos' own layouts, or estimated."""
     if camera_height is not None:
         return camera_height, Scale("measured", "camera_height")
-    indoors = [(shots[index], pose) for index, pose in poses.items() if not shots[index].is_outdoors]
+    indoors = [
+        (shots[index], pose) for index, pose in poses.items() if not shots[index].is_outdoors
+    ]
     level = [(shot, pose) for shot, pose in indoors if not pose.on_steps] or indoors
     # In units of the usual height, which makes a photo from a worktop say what the others do.
     rooms = [shot.layout.room.at_camera_height(pose.camera_height) for shot, pose in level]

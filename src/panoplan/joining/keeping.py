@@ -12,7 +12,8 @@ import numpy as np
 
 from panoplan.geometry.frame import Array, turn_plan
 from panoplan.joining.plan.fitting_in import fitted_among
-from panoplan.layout.home import LEFT_OUT_BY_HAND, Home, HomePhoto, HomeRoom, Storey
+from panoplan.layout.home import Home, HomePhoto, HomeRoom, Storey
+from panoplan.layout.home_file import LEFT_OUT_BY_HAND
 from panoplan.layout.rescaling import at_scale
 
 _SAME_ROOM = 0.5
@@ -45,7 +46,11 @@ def arranged_as(earlier: Home, fresh: Home, has_option: bool) -> Home:
     twins: dict[str, HomePhoto] = {}
     for photo in earlier.photos:
         twin = by_name.get(photo.name)
-        twin = twin if twin and twin.photo.sha256 == photo.photo.sha256 else by_content.get(photo.photo.sha256)
+        twin = (
+            twin
+            if twin and twin.photo.sha256 == photo.photo.sha256
+            else by_content.get(photo.photo.sha256)
+        )
         if twin and twin not in twins.values():
             twins[photo.name] = twin
     storeys = [_with_twins(part, twins) for part in earlier.storeys]
@@ -71,7 +76,9 @@ def is_settled(part: Storey) -> bool:
 
 
 def _unsettled(part: Storey, photos: Sequence[HomePhoto]) -> Storey:
-    rooms = part.rooms if photos else tuple(room for room in part.rooms if not room.only_notes_changed)
+    rooms = (
+        part.rooms if photos else tuple(room for room in part.rooms if not room.only_notes_changed)
+    )
     return replace(part, rooms=rooms, photos=tuple(replace(photo, room=None) for photo in photos))
 
 
@@ -86,10 +93,14 @@ def _at_height(home: Home, other: Home) -> Home:
 
     def scaled(part: Storey) -> Storey:
         part = part.scaled(other.camera_height / home.camera_height)
-        return replace(part, rooms=tuple(at_scale(room, room.room, other.scale) for room in part.rooms))
+        return replace(
+            part, rooms=tuple(at_scale(room, room.room, other.scale) for room in part.rooms)
+        )
 
     storeys, loose = tuple(map(scaled, home.storeys)), tuple(map(scaled, home.loose))
-    return replace(home, storeys=storeys, loose=loose, camera_height=other.camera_height, scale=other.scale)
+    return replace(
+        home, storeys=storeys, loose=loose, camera_height=other.camera_height, scale=other.scale
+    )
 
 
 def _with_twins(part: Storey, twins: Mapping[str, HomePhoto]) -> Storey:
@@ -105,7 +116,11 @@ def _with_twins(part: Storey, twins: Mapping[str, HomePhoto]) -> Storey:
         if {place.photo, place.beside} <= twins.keys()
     )
     part = replace(part, placements=placements)
-    return replace(part, photos=tuple(photos)) if len(photos) == len(part.photos) else _unsettled(part, photos)
+    return (
+        replace(part, photos=tuple(photos))
+        if len(photos) == len(part.photos)
+        else _unsettled(part, photos)
+    )
 
 
 def _move_onto(photo: HomePhoto, target: HomePhoto) -> tuple[float, Array]:
@@ -113,10 +128,14 @@ def _move_onto(photo: HomePhoto, target: HomePhoto) -> tuple[float, Array]:
     return turn, target.position - turn_plan(photo.position, np.radians(turn))
 
 
-def _fit_in(part: Storey, fresh: Home, known: set[str], storeys: list[Storey], loose: list[Storey]) -> None:
+def _fit_in(
+    part: Storey, fresh: Home, known: set[str], storeys: list[Storey], loose: list[Storey]
+) -> None:
     """Adds a fresh part's new photos to the earlier part that holds most of its others."""
     earlier = storeys + loose
-    found = {photo.name: (index, photo) for index, old in enumerate(earlier) for photo in old.photos}
+    found = {
+        photo.name: (index, photo) for index, old in enumerate(earlier) for photo in old.photos
+    }
     shared = [photo for photo in part.photos if photo.name in known]
     counts = Counter(found[photo.name][0] for photo in shared)
     if not counts:
@@ -126,7 +145,9 @@ def _fit_in(part: Storey, fresh: Home, known: set[str], storeys: list[Storey], l
     anchors = [photo for photo in shared if found[photo.name][0] == host]
 
     def in_host(photo: HomePhoto) -> HomePhoto:
-        anchor = min(anchors, key=lambda anchor: np.hypot(*np.subtract(anchor.position, photo.position)))
+        anchor = min(
+            anchors, key=lambda anchor: np.hypot(*np.subtract(anchor.position, photo.position))
+        )
         return photo.moved(*_move_onto(anchor, found[anchor.name][1]))
 
     grown = earlier[host]
@@ -180,7 +201,9 @@ def among_earlier(rooms: Sequence[HomeRoom], earlier: Sequence[HomeRoom]) -> lis
             notes = old if old.edited else replace(old, name=None, type=None)
             room = replace(room.with_notes_of(notes), id=old.id)
         noted.append(room)
-    return fitted_among(noted, fixed, new={room.id for room in noted} - {room.id for room in earlier})
+    return fitted_among(
+        noted, fixed, new={room.id for room in noted} - {room.id for room in earlier}
+    )
 
 
 def _share(first: HomeRoom, second: HomeRoom) -> float:
@@ -199,7 +222,7 @@ def with_entrance_of(earlier: Home, home: Home) -> Home:
 
 def _doors(part: Storey) -> dict[int, Array]:
     return {
-        hole.id: room.room.point_on_wall(hole.wall, (hole.start + hole.end) / 2)
+        hole.id: room.room.opening_ends(hole).mean(axis=0)
         for room in part.rooms
         for hole in room.openings
     }

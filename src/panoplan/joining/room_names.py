@@ -15,31 +15,8 @@ _TITLES: dict[RoomType | None, str] = {
     "utility": "Utility room",
     None: "Room",
 }
-_WORDS: dict[RoomType, str] = {
-    "bathroom": "bath(room)?|shower|toilet|wc|en.?suite|powder",
-    "closet": "closet|wardrobe|cupboard|pantry|storage|store(room)?|walk.?in|robe",
-    "balcony": "balcony|terrace|deck|patio|porch|verandah?|loggia",
-    "hall": "hall(way)?|corridor|landing|entry|entrance|foyer|lobby",
-    "stairs": "stairs?|staircase|stairway",
-    "bedroom": "bed(room)?|master|nursery",
-    "kitchen": "kitchen(ette)?",
-    "living": "living(room)?|lounge|sitting|family|reception",
-    "dining": "dining",
-    "utility": "utility|laundry",
-    "office": "office|study",
-    "garage": "garage|carport",
-}
-"""The first that fits counts, so that a master bath is no bedroom."""
 _MOST_NAMES = 3
 _OWN_STOREY_NAME = re.compile(r"(Floor|Not joined)( \d+)?|")
-
-
-def type_named(name: str | None) -> RoomType | None:
-    """The type that an English name gives away."""
-    for kind, words in _WORDS.items():
-        if re.search(rf"(?<![a-z])({words})(?![a-z])", name or "", re.IGNORECASE):
-            return kind
-    return None
 
 
 def name_from_photos(names: Sequence[str]) -> str | None:
@@ -74,7 +51,11 @@ def with_names(home: Home) -> Home:
         if room.name:
             return room
         numbered = (f"{title(room)} {number}" for number in count(1 + (title(room) in taken)))
-        name = next(name for name in numbered if name not in taken) if rivals[title(room)] > 1 else title(room)
+        name = (
+            next(name for name in numbered if name not in taken)
+            if rivals[title(room)] > 1
+            else title(room)
+        )
         taken.add(name)
         return replace(room, name=name)
 
@@ -88,4 +69,6 @@ def with_names(home: Home) -> Home:
             for number, part in enumerate(parts, 1)
         )
 
-    return replace(home, storeys=all_named(home.storeys, "Floor"), loose=all_named(home.loose, "Not joined"))
+    return replace(
+        home, storeys=all_named(home.storeys, "Floor"), loose=all_named(home.loose, "Not joined")
+    )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from panoplan.layout.layout import Layout, RoomType
+from panoplan.layout.room_types import is_room
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,5 +21,4 @@ class Shot:
 
     @property
     def is_outdoors(self) -> bool:
-        codes = {warning.code for warning in self.layout.warnings}
-        return "not_a_room" in codes and not self.is_corrected
+        return not (is_room(self.layout) or self.is_corrected)

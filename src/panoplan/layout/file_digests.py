@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple, replace
 
 from panoplan.geometry.room import Room
+from panoplan.layout.home import Home
 from panoplan.layout.layout import Change, Layout
 from panoplan.layout.measurements import Measurable, Measurement, with_measurement
 
@@ -23,6 +24,19 @@ def whole_digest(room: Room, name: str | None) -> str:
         numbers += [opening.wall, opening.start, opening.end, opening.bottom, opening.top]
     kinds = [opening.kind for opening in room.openings]
     return _digest([_rounded(numbers), kinds, sorted(map(int, room.open_walls)), name])
+
+
+def arrangement_digest(home: Home) -> str:
+    """Of which rooms and photos each part holds, and where the photos stand."""
+    parts = [
+        [
+            part.name,
+            [room.id for room in part.rooms],
+            [[photo.name, *_rounded([*photo.position, photo.heading])] for photo in part.photos],
+        ]
+        for part in home.parts
+    ]
+    return _digest([len(home.storeys), parts])
 
 
 def part_digests(layout: Layout) -> dict[str, str]:

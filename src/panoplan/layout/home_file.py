@@ -6,12 +6,13 @@ A room's keys are the layout file's, less those that belong to a photo or to the
 import itertools
 import os
 from collections.abc import Iterator
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from panoplan.errors import LayoutError, LayoutWarning
 from panoplan.layout import layout_file
+from panoplan.layout.file_digests import arrangement_digest
 from panoplan.layout.home import Home, HomePhoto, HomeRoom, LeftOut, Placement, Storey
 from panoplan.layout.json_text import readable_json
 from panoplan.layout.layout import Layout
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     from panoplan.layout.home_schema import HomeDocument, HomePhotoEntry
 
 FORMAT_VERSION = 1
+HOME_FILE = "home.json"
+LEFT_OUT_BY_HAND = "left_out_by_hand"
+"""The code of a photo that a person left out, which a later join leaves out too."""
 MAX_HOME_BYTES = 32_000_000
 
 _SCALE_KEYS = ("camera_height", "scale_source", "scale_basis", "camera_height_interval")
@@ -49,6 +53,7 @@ def to_document(home: Home, folder: StrPath | None = None) -> dict[str, Any]:
         "warnings": [asdict(warning) for warning in home.warnings],
         "model": home.model,
         "edited": home.edited,
+        "digest": arrangement_digest(home),
         **home.other_keys,
     }
 
@@ -92,7 +97,8 @@ def from_document(document: Any, folder: StrPath | None = None) -> Home:
         other_keys={key: document[key] for key in document if key not in HomeDocument.model_fields},
     )
     _check_names(home)
-    return home
+    changed_by_hand = parsed.digest not in (None, arrangement_digest(home))
+    return replace(home, edited=True) if changed_by_hand else home
 
 
 def _storey_keys(storey: Storey, folder: StrPath | None) -> dict[str, Any]:

@@ -128,6 +128,8 @@ class HomeDocument(ScaleEntry):
     """The model's name and a digest of its weights."""
     edited: bool = False
     """A person moved, joined, named or removed something."""
+    digest: Code | None = None
+    """Of the arrangement as written. A file that no longer matches it counts as edited."""
 
 
 if __name__ == "__main__":

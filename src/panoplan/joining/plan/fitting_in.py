@@ -15,7 +15,9 @@ from panoplan.layout.home import HomeRoom
 _SAME_ROOM = 0.5
 
 
-def fitted_among(rooms: Sequence[HomeRoom], fixed: Sequence[HomeRoom], new: set[int]) -> list[HomeRoom]:
+def fitted_among(
+    rooms: Sequence[HomeRoom], fixed: Sequence[HomeRoom], new: set[int]
+) -> list[HomeRoom]:
     """All of them, without overlaps, and with each door in both its rooms.
 
     A fixed room gains a door only towards a room whose id is `new`: any other that it lacks, a
@@ -30,13 +32,26 @@ def fitted_among(rooms: Sequence[HomeRoom], fixed: Sequence[HomeRoom], new: set[
         shared = [(shape.intersection(other.room.shape).area, other) for other in fixed]
         if any(area > _SAME_ROOM * shape.area for area, _ in shared):
             continue
-        floor = clear_of(shape, [other.room.shape for area, other in shared if area > 1e-3 or not other.room.open_walls])
+        floor = clear_of(
+            shape,
+            [
+                other.room.shape
+                for area, other in shared
+                if area > 1e-3 or not other.room.open_walls
+            ],
+        )
         if floor.area > SMALLEST_ROOM:
             kept.append(room)
             floors.append(floor)
     outlines = with_open_edges([*floors, *(room.room.shape for room in fixed)])
     shapes = [
-        Room(corners, room.camera_height, room.room_height, open_walls=open_walls, fixtures=room.room.fixtures)
+        Room(
+            corners,
+            room.camera_height,
+            room.room_height,
+            open_walls=open_walls,
+            fixtures=room.room.fixtures,
+        )
         for room, (corners, open_walls) in zip(kept, outlines, strict=False)
     ]
     every = [*kept, *fixed]
@@ -47,7 +62,9 @@ def fitted_among(rooms: Sequence[HomeRoom], fixed: Sequence[HomeRoom], new: set[
         if owner not in owners:
             continue
         if is_fixed:
-            back = table.behind(Stretch(owners[owner], hole.wall, hole.start, hole.end, 0), THICKEST_WALL)
+            back = table.behind(
+                Stretch(owners[owner], hole.wall, hole.start, hole.end, 0), THICKEST_WALL
+            )
             sides = sides_of(table, ends, hole) if back else {}
             sides = {index: side for index, side in sides.items() if index < len(kept)}
         else:
@@ -68,7 +85,9 @@ def fitted_among(rooms: Sequence[HomeRoom], fixed: Sequence[HomeRoom], new: set[
     ]
 
 
-def _holes(rooms: Sequence[HomeRoom], is_fixed: bool) -> list[tuple[int, np.ndarray, Opening, bool]]:
+def _holes(
+    rooms: Sequence[HomeRoom], is_fixed: bool
+) -> list[tuple[int, np.ndarray, Opening, bool]]:
     return [
         (room.id, room.room.opening_ends(hole), hole, is_fixed)
         for room in rooms

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from panoplan.geometry.frame import Array
+from panoplan.geometry.polygon import dominant_direction
 from panoplan.geometry.room import Room
 from panoplan.joining.plan.faces import Likeness, aligned
 from panoplan.joining.plan.fixtures import with_fixtures
@@ -21,6 +22,7 @@ from panoplan.joining.plan.viewpoint import Viewpoint
 from panoplan.layout.layout import RoomType
 
 ONE_FACE = Likeness(errors=2.0, furthest=0.4, gap=0.2)
+_ALONG_THE_AXES = np.radians(1.0)
 _SHORTEST_DOUBTFUL = 0.8
 
 
@@ -34,6 +36,15 @@ class FusedRoom:
 
 def fuse(views: Sequence[Viewpoint], camera_height: float) -> list[FusedRoom]:
     """Every room once, largest first. `camera_height` is the home's."""
+    directions, weights = np.array([(view.room.direction, view.trust) for view in views]).T
+    direction = dominant_direction(directions, weights)
+    if abs(direction) < _ALONG_THE_AXES:
+        return _fuse_squared(views, camera_height)
+    rooms = _fuse_squared([view.turned(-direction) for view in views], camera_height)
+    return [replace(fused, room=fused.room.turned(direction)) for fused in rooms]
+
+
+def _fuse_squared(views: Sequence[Viewpoint], camera_height: float) -> list[FusedRoom]:
     floors = []
     if len(views) > 1:
         views = agree_on_sizes(views)

@@ -63,9 +63,7 @@ def with_openings(
 def _reports(index: int, view: Viewpoint, table: WallTable) -> Iterator[_Report]:
     room = view.room
     for opening in room.openings:
-        ends = np.array(
-            [room.point_on_wall(opening.wall, at) for at in (opening.start, opening.end)]
-        )
+        ends = room.opening_ends(opening)
         stretch = table.under(ends + view.position, _REACH)
         if stretch is None:
             continue

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from panoplan.editing.room_changes import with_floor_level
-from panoplan.geometry.frame import Array, plan_longitude
+from panoplan.geometry.frame import Array, plan_longitude, turn_plan
 from panoplan.geometry.polygon import cast_rays
 from panoplan.geometry.room import Room
 from panoplan.layout.layout import RoomType
@@ -49,6 +49,10 @@ class Viewpoint:
             within = (walls == opening.wall) & (along > opening.start) & (along < opening.end)
             kinds[within] = opening.kind
         return (distances - reach) / (0.15 * reach + 0.3), kinds
+
+    def turned(self, angle: float) -> "Viewpoint":
+        """About the storey's origin."""
+        return replace(self, room=self.room.turned(angle), position=turn_plan(self.position, angle))
 
     def resized(self, factor: float) -> "Viewpoint":
         """With its floor line read anew: all else goes `factor` times as far, the camera stays."""
