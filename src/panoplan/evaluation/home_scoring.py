@@ -62,7 +62,7 @@ def score_home(name: str, truth: Home, joined: Home) -> HomeScore:
             errors = _aligned(part, true[int(np.argmax(counts))])[1]
             score.wrong += sum(counts) - int((errors <= WRONG_BEYOND).sum())
     score.storeys_right = levels[: len(joined.storeys)] == list(range(len(true)))
-    true_area = 0.0
+    true_area, zones_found = 0.0, 0
     for storey, photos in zip(truth.storeys, true, strict=True):
         visited = {photo.room for photo in photos.values()}
         spaces = [(floor, ids) for floor, ids in _spaces(storey) if ids & visited]
@@ -74,8 +74,8 @@ def score_home(name: str, truth: Home, joined: Home) -> HomeScore:
             key=lambda part: sum(photo.name in photos for photo in part.photos),
             default=Storey(""),
         )
-        _score_storey(score, shot, *_aligned(main, photos))
-    score.rooms_extra = sum(len(_spaces(part)) for part in joined.parts) - score.rooms_found
+        zones_found += _score_storey(score, shot, *_aligned(main, photos))
+    score.rooms_extra = len(joined.rooms) - zones_found
     score.area_error = abs(joined.area / true_area - 1) if true_area else 0.0
     said = {photo.name: joined.layout_of(photo).type for photo in joined.photos if photo.room}
     for photo in truth.photos:
@@ -121,7 +121,8 @@ def _spaces(storey: Storey) -> list[tuple[shapely.Geometry, set[int]]]:
     ]
 
 
-def _score_storey(score: HomeScore, truth: Storey, part: Storey, errors: Array) -> None:
+def _score_storey(score: HomeScore, truth: Storey, part: Storey, errors: Array) -> int:
+    """Adds to `score`, and gives the number of the part's rooms that are part of a true one."""
     score.placed += int((errors < PLACED_WITHIN).sum())
     score.position_errors += errors[errors <= WRONG_BEYOND].tolist()
     wanted, drawn = ([floor for floor, _ in _spaces(storey)] for storey in (truth, part))
@@ -130,13 +131,19 @@ def _score_storey(score: HomeScore, truth: Storey, part: Storey, errors: Array) 
     score.united_floor += shapely.union(*whole).area
     score.rooms += len(wanted)
     direction = max(truth.rooms, key=lambda room: room.area).room.direction if wanted else 0.0
+    # Zones with open edges between them may stand for one room, or for several with wide passages.
+    drawings = [*_spaces(part), *((room.room.shape, {room.id}) for room in part.rooms)]
+    used: set[int] = set()
     for floor in wanted:
-        for other in drawn:
-            if floor.intersection(other).area > SAME_ROOM * floor.union(other).area:
-                score.rooms_found += 1
-                sizes = [
-                    np.ptp(turn_plan(shapely.get_coordinates(shape), -direction), axis=0)
-                    for shape in (other, floor)
-                ]
-                score.length_errors += np.abs(sizes[0] / sizes[1] - 1).tolist()
-                break
+        unused = [(shape, ids) for shape, ids in drawings if not ids & used]
+        ious = [floor.intersection(shape).area / floor.union(shape).area for shape, _ in unused]
+        if max(ious, default=0) > SAME_ROOM:
+            shape, ids = unused[int(np.argmax(ious))]
+            used |= ids
+            score.rooms_found += 1
+            corners = [
+                turn_plan(shapely.get_coordinates(one), -direction) for one in (shape, floor)
+            ]
+            drawn_size, true_size = (np.ptp(points, axis=0) for points in corners)
+            score.length_errors += np.abs(drawn_size / true_size - 1).tolist()
+    return len(used)

@@ -101,7 +101,7 @@ class _RoomBuilder:
         if not layout.has_typed_scale:
             room = room.at_camera_height(pose.camera_height * self.home.camera_height)
         trust = ((layout.confidence or _USUAL_CONFIDENCE) / _USUAL_CONFIDENCE) ** 3 + 0.01
-        trust *= (0.3 if pose.on_steps else 1) * (1 if pose.repeat_of is None else 0.3)
+        trust *= (0.1 if pose.on_steps else 1) * (1 if pose.repeat_of is None else 0.3)
         told = type_named(layout.name) or ("notes" in layout.changes and layout.type)
         return Viewpoint(
             room.turned(np.radians(photo.heading)),

@@ -9,9 +9,10 @@ import shapely
 from panoplan.geometry.frame import Array
 from panoplan.geometry.polygon import dominant_direction
 from panoplan.geometry.room import Room
+from panoplan.geometry.wall_table import WallTable
 from panoplan.joining.plan.faces import Likeness, aligned
 from panoplan.joining.plan.fixtures import with_fixtures
-from panoplan.joining.plan.open_plan import opened_up, with_open_edges
+from panoplan.joining.plan.open_plan import opened_up, with_open_edges, with_railings
 from panoplan.joining.plan.openings import with_openings
 from panoplan.joining.plan.regions import find_rooms
 from panoplan.joining.plan.room_types import room_type
@@ -59,8 +60,11 @@ def _fuse_squared(views: Sequence[Viewpoint], camera_height: float) -> list[Fuse
         return [FusedRoom(room, room_type(room.area, views), tuple(range(len(views))))]
     walled = _fitted_out(floors, views, camera_height)
     floors = opened_up([fused.room for fused in walled], [fused.type for fused in walled])
-    finished = []
-    for fused in _fitted_out(floors, views, camera_height):
+    fitted, finished = _fitted_out(floors, views, camera_height), []
+    table = WallTable([fused.room for fused in fitted])
+    for index, fused in enumerate(fitted):
+        if fused.type == "balcony":
+            fused = replace(fused, room=with_railings(table, index))
         room = with_fixtures(fused.room, [views[index] for index in fused.views])
         finished.append(replace(fused, room=replace(room, doubtful_walls=_unseen(room, views))))
     return sorted(finished, key=lambda fused: -fused.room.area)

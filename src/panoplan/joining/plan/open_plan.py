@@ -1,6 +1,7 @@
 """Takes away the walls that are all passage, so that an open plan is one space or open zones."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -16,6 +17,8 @@ from panoplan.layout.layout import RoomType
 
 _JAMBS = 0.45
 """Metres of wall beside a passage, both sides together, that are too little to draw."""
+_WIDEST_DOORWAY = 1.3
+_LINTEL = 0.2
 _TOUCHING = 0.003
 
 
@@ -32,6 +35,11 @@ def opened_up(rooms: Sequence[Room], types: Sequence[RoomType | None]) -> list[s
                 continue
             back = table.behind(Stretch(index, opening.wall, 0, length, 0), THICKEST_WALL)
             if back is None:
+                continue
+            is_doorway = (
+                opening.width < _WIDEST_DOORWAY and opening.top < room.room_height - _LINTEL
+            )
+            if is_doorway and types[index] != types[back.room]:
                 continue
             done.add(opening.id)
             own, other = merged_into[index], merged_into[back.room]
@@ -77,3 +85,15 @@ def with_open_edges(floors: Sequence[shapely.Polygon]) -> list[tuple[Array, froz
         is_open = shapely.dwithin(middles, neighbours, 3 * _TOUCHING)
         found.append((corners, frozenset(np.flatnonzero(is_open).tolist())))
     return found
+
+
+def with_railings(table: WallTable, index: int) -> Room:
+    """A balcony, open wherever it has neither a door nor a room behind it."""
+    room = table.rooms[index]
+    others = shapely.union_all([other.shape for other in table.rooms if other is not room])
+    walled = {opening.wall for opening in room.openings}
+    for wall in room.walls:
+        strip = shapely.LineString([wall.start, wall.end]).buffer(THICKEST_WALL, cap_style="flat")
+        if strip.intersection(others).area > 0.1 * wall.length * THICKEST_WALL:
+            walled.add(wall.index)
+    return replace(room, open_walls=room.open_walls | (set(range(len(room.walls))) - walled))
