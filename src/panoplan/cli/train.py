@@ -1,7 +1,7 @@
 """`panoplan train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option, echo
 
@@ -18,7 +18,10 @@ def train(
     ] = None,
     preset: Annotated[
         str | None,
-        Option(help="fast (the default), accurate, ibarle, ricoh, horizonnet, led2net or lgtnet."),
+        Option(
+            help="fast (the default), accurate, ibarle, ricoh, horizonnet, led2net or lgtnet; "
+            "or verifier, for the part that joins photos."
+        ),
     ] = None,
     size: Annotated[str | None, Option(help="full (the default), or small for a CPU.")] = None,
     init: Annotated[str | None, Option(help="Fine-tune this run or built-in model.")] = None,
@@ -61,6 +64,9 @@ def train(
             settings.parse_assignments(assignments or []),
             {key: value for key, value in flags.items() if value is not None},
         )
+        if given.get("preset") == "verifier":
+            _train_verifier(given, dataset, None if show_settings else output)
+            return
         recipe = choose_recipe(given, output)
         if output is None or show_settings:
             echo(settings.to_toml(recipe.settings))
@@ -71,3 +77,21 @@ def train(
 
         with terminal_reporter() as reporter:
             loop.train(recipe, output, dataset, reporter)
+
+
+def _train_verifier(given: dict[str, Any], dataset: Path | None, output: Path | None) -> None:
+    from panoplan.training.settings import build_settings, to_toml
+    from panoplan.training.verifier.settings import VerifierSettings
+
+    if dataset is not None:
+        raise BadParameter("the verifier renders its own homes; leave the dataset out")
+    settings = build_settings(VerifierSettings, given)
+    if output is None:
+        echo(to_toml(settings))
+        return
+
+    from panoplan.cli.train_progress import terminal_reporter
+    from panoplan.training.verifier.rebuilding import rebuild
+
+    with terminal_reporter() as reporter:
+        reporter.note(f"Wrote {rebuild(settings, output, reporter.progress)}")

@@ -25,18 +25,23 @@ class Floor:
     members: Array
     poses: Offsets
     on_steps: Array
+    shut_doors: tuple[tuple[int, int], ...] = ()
 
     @property
-    def levels(self) -> Array:
-        return self.poses.rise - self.poses.scale
+    def trusted(self) -> Array:
+        """Which photos' layouts show this floor."""
+        return ~self.on_steps | self.on_steps.all()
 
     def moved(self, move: Offsets) -> "Floor":
         return replace(self, poses=move.then(self.poses))
 
-    def with_(self, other: "Floor") -> "Floor":
-        members = np.append(self.members, other.members)
-        poses = Offsets.joined([self.poses, other.poses])
-        return Floor(members, poses, np.append(self.on_steps, other.on_steps))
+    def with_(self, other: "Floor", shut_doors: tuple[tuple[int, int], ...]) -> "Floor":
+        return Floor(
+            np.append(self.members, other.members),
+            Offsets.joined([self.poses, other.poses]),
+            np.append(self.on_steps, other.on_steps),
+            (*self.shut_doors, *other.shut_doors, *shut_doors),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +54,9 @@ class Stack:
     @property
     def members(self) -> Array:
         return np.concatenate([floor.members for floor in self.floors])
+
+    def replaced(self, old: Floor, new: Floor) -> "Stack":
+        return replace(self, floors=tuple(new if floor is old else floor for floor in self.floors))
 
 
 def _commonest(values: Array, weights: Array) -> float:

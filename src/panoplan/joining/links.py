@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 import numpy as np
+from scipy.special import expit
 
 from panoplan.geometry.frame import Array
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.scoring import Pair, score_pair
 from panoplan.joining.signature import Signature
-from panoplan.joining.verifier import Verifier
+from panoplan.joining.verifier import Judge
 from panoplan.system.in_order import map_in_order
 
 Cache = MutableMapping[str, bytes]
@@ -28,6 +29,18 @@ class Links:
     offsets: Offsets
     chances: Array
 
+    @classmethod
+    def of(cls, first: int, second: int, pair: Pair, judge: Judge) -> "Links":
+        chances = expit(judge.odds(pair.features))
+        ends = np.full((len(chances), 2), (first, second)).T
+        return cls(ends[0], ends[1], pair.offsets, chances)[chances > LEAST_CHANCE]
+
+    @classmethod
+    def joined(cls, parts: "list[Links]") -> "Links":
+        ends = np.hstack([np.empty((2, 0), int), *([part.first, part.second] for part in parts)])
+        chances = np.hstack([np.empty(0), *(part.chances for part in parts)])
+        return cls(ends[0], ends[1], Offsets.joined([part.offsets for part in parts]), chances)
+
     def __len__(self) -> int:
         return len(self.chances)
 
@@ -39,12 +52,12 @@ class Links:
         """Whether the two photos stand on different floors or steps."""
         return np.abs(self.offsets.step) > STEP
 
-    def towards(self, is_second: Array) -> "Links":
-        """Each link turned round, if need be, so that it ends at a photo marked in `is_second`."""
-        kept = is_second[self.second]
+    def towards(self, ends: Array) -> "Links":
+        """Each link turned round, if need be, so that it ends at one of the photos `ends`."""
+        kept = np.isin(self.second, ends)
         rows = np.where(kept[:, None], self.offsets.rows, self.offsets.inverse().rows)
-        ends = np.where(kept, [self.first, self.second], [self.second, self.first])
-        return Links(ends[0], ends[1], Offsets.from_rows(rows), self.chances)
+        first, second = np.where(kept, [self.first, self.second], [self.second, self.first])
+        return Links(first, second, Offsets.from_rows(rows), self.chances)
 
 
 class Survey:
@@ -53,7 +66,7 @@ class Survey:
     def __init__(
         self,
         photos: Sequence[Signature],
-        verifier: Verifier,
+        judge: Judge,
         threads: int,
         cache: Cache,
         on_pair: Callable[[int], None],
@@ -61,28 +74,24 @@ class Survey:
         self.photos = photos
         self.matches: dict[tuple[int, int], Array] = {}
         self.scored = np.eye(len(photos), dtype=bool)
-        self._verifier, self._threads, self._cache = verifier, threads, cache
+        self._judge, self._threads, self._cache = judge, threads, cache
         self._on_pair = on_pair
-        self._table = np.empty((0, 8))
-        self.links = self._links()
+        self.links = Links.joined([])
 
     def score(self, pairs: Iterable[tuple[int, int]]) -> None:
         wanted = sorted({(min(pair), max(pair)) for pair in pairs if not self.scored[pair]})
         keys = [self._key(*pair) for pair in wanted]
         stored = [self._cache.get(key) for key in keys]
-        tables = [self._table]
+        found = [self.links]
         results = map_in_order(self._pair, zip(wanted, stored, strict=True), self._threads)
         for ends, key, known, pair in zip(wanted, keys, stored, results, strict=True):
             if known is None:
                 self._cache[key] = pair.to_bytes()
             self.scored[ends] = self.scored[ends[::-1]] = True
             self.matches[ends] = pair.matches
-            chances = self._verifier.chances(pair.features)
-            table = np.column_stack([np.tile(ends, (len(chances), 1)), pair.offsets.rows, chances])
-            tables.append(table[chances > LEAST_CHANCE])
+            found.append(Links.of(*ends, pair, self._judge))
             self._on_pair(len(self.matches))
-        self._table = np.vstack(tables)
-        self.links = self._links()
+        self.links = Links.joined(found)
 
     def _key(self, first: int, second: int) -> str:
         return sha256((self.photos[first].key + self.photos[second].key).encode()).hexdigest()
@@ -92,7 +101,3 @@ class Survey:
         if stored is not None:
             return Pair.from_bytes(stored)
         return score_pair(self.photos[ends[0]], self.photos[ends[1]])
-
-    def _links(self) -> Links:
-        first, second = self._table[:, :2].T.astype(int)
-        return Links(first, second, Offsets.from_rows(self._table[:, 2:7]), self._table[:, 7])

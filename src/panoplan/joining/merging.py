@@ -129,7 +129,7 @@ class Groups:
         return self._judged[fixed, moved][1]
 
     def _judge(self, fixed: int, moved: int) -> list[Merge]:
-        links, poses = self.links.towards(self.labels == moved), self.poses
+        links, poses = self.links.towards(self.members(moved)), self.poses
         links = links[(self.labels[links.first] == fixed) & (self.labels[links.second] == moved)]
         links = links[np.argsort(-links.chances, kind="stable")]
         tried = links[:MOST_TRIED]

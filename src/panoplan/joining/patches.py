@@ -86,8 +86,8 @@ class PatchBasis:
         centred = (grids - row_means).reshape(-1, grids.shape[-1])
         variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
         scaled = axes[:, -LENGTH:] / np.sqrt(variances[-LENGTH:])
-        return cls(row_means, scaled[:, ::-1].astype(np.float32))
+        return cls(row_means.astype(np.float16), scaled[:, ::-1].astype(np.float16))
 
     def shorten(self, grid: Array) -> Array:
         """Unit vectors (ROWS, COLUMNS, LENGTH), the most telling components first."""
-        return unit((grid - self.row_means) @ self.components)
+        return unit((grid - self.row_means) @ self.components.astype(np.float32))

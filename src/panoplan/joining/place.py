@@ -6,16 +6,18 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from panoplan.errors import SettingsError
-from panoplan.geometry.frame import wrap_angle
 from panoplan.geometry.polygon import dominant_direction
 from panoplan.joining.adjusting import Bundle
-from panoplan.joining.floors import HEIGHTS, Floor, Stack, repeats, split_floors
+from panoplan.joining.describing import describe
+from panoplan.joining.floors import HEIGHTS, Stack, split_floors
 from panoplan.joining.gathering import gather, pair_budget
 from panoplan.joining.links import Cache, Survey
 from panoplan.joining.merging import Groups
 from panoplan.joining.pairs.offsets import Offsets
-from panoplan.joining.placing import LoosePart, Part, Placing, Pose
+from panoplan.joining.placing import Placing
+from panoplan.joining.settling import Settler
 from panoplan.joining.signature import Signature
+from panoplan.joining.stacking import largest_first, stack_up, trued
 from panoplan.joining.tracks import find_tracks
 from panoplan.joining.verifier import Verifier, shipped_verifier
 
@@ -47,6 +49,7 @@ def place(
     check_count(len(signatures))
     if not signatures:
         return Placing(())
+    verifier = verifier or shipped_verifier()
     order = sorted(range(len(signatures)), key=lambda index: signatures[index].key)
     photos, total = [signatures[index] for index in order], pair_budget(len(order))
 
@@ -57,25 +60,18 @@ def place(
     # The matrices are small, so cores are better spent on separate pairs.
     with threadpool_limits(1):
         store = {} if cache is None else cache
-        groups = gather(Survey(photos, verifier or shipped_verifier(), threads, store, on_pair))
-        stacks = [_adjusted(groups, group) for group in groups.largest_first()]
+        groups = gather(Survey(photos, verifier.pairs, threads, store, on_pair))
+        stacks = [trued(photos, _adjusted(groups, group)) for group in groups.largest_first()]
     on_pair(total)
-    outside = [
-        stack for stack in stacks if all(photos[index].outdoors > 0.5 for index in stack.members)
-    ]
-    main, *others = [stack for stack in stacks if stack not in outside] or [Stack((), ())]
-    return Placing(
-        tuple(
-            _part(photos, order, floor, height)
-            for floor, height in zip(main.floors, main.elevations, strict=True)
-        ),
-        tuple(
-            LoosePart(_part(photos, order, floor), (), "no_overlap")
-            for stack in others
-            for floor in stack.floors
-        ),
-        tuple(sorted(order[index] for stack in outside for index in stack.members)),
-    )
+    outside = [stack for stack in stacks if _outdoors(photos, stack)]
+    settler = Settler(photos, groups.survey.links, verifier.fits)
+    stacks = settler.settle([stack for stack in stacks if stack not in outside])
+    stacks = stack_up(photos, largest_first(stacks))
+    return describe(groups, settler, stacks, outside, order)
+
+
+def _outdoors(photos: Sequence[Signature], stack: Stack) -> bool:
+    return bool(np.mean([photos[index].outdoors for index in stack.members]) > 0.5)
 
 
 def _adjusted(groups: Groups, group: int) -> Stack:
@@ -90,21 +86,3 @@ def _adjusted(groups: Groups, group: int) -> Stack:
     return split_floors(
         photos, members, Offsets.level(np.array(-skew), np.array(0j)).then(poses), votes
     )
-
-
-def _part(
-    photos: Sequence[Signature], order: list[int], floor: Floor, elevation: float | None = None
-) -> Part:
-    repeated = {index: order[better] for index, better in repeats(photos, floor).items()}
-    poses = {}
-    for index, member in enumerate(floor.members):
-        turn, x, y, rise, height = floor.poses.rows[index].tolist()
-        poses[order[member]] = Pose(
-            position=(x, y),
-            heading=float(wrap_angle(turn - photos[member].yaw)),
-            camera_height=height,
-            floor_level=rise - height,
-            on_steps=bool(floor.on_steps[index]),
-            repeat_of=repeated.get(member),
-        )
-    return Part(dict(sorted(poses.items())), elevation)

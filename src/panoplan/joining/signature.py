@@ -56,11 +56,15 @@ class Signature:
     confidence: float
     stairs: float
     """The chance that stairs are in sight."""
+    stairs_up: float
+    stairs_down: float
     outdoors: float
     corners: Array
     """The floor's outline."""
     doors: Array
     """(D, 2): the ends of each door or passage, with the room on the right."""
+    staircases: Array
+    """The middle of each."""
     distances: Array
     """(RAYS,) to the nearest wall."""
     normals: Array
@@ -119,15 +123,19 @@ def signature(analysis: Analysis, layout: Layout, basis: PatchBasis | None = Non
     )
     context = unit(patches_at(patches[..., :CONTEXT_LENGTH], *angles.T))
     distances, walls = cast_rays(room.floor_polygon, LONGITUDES)
+    stairs = [fixture.centre for fixture in room.fixtures if fixture.kind == "stairs"]
     doorways, windows = _opening_chances(analysis.evidence)
     return Signature(
         yaw=float(analysis.yaw),
         ceiling=round(room.ceiling_z, 4),
         confidence=_UNKNOWN_CONFIDENCE if layout.confidence is None else layout.confidence,
         stairs=scene.get("stairs", 0.0),
+        stairs_up=scene.get("stairs_up", 0.0),
+        stairs_down=scene.get("stairs_down", 0.0),
         outdoors=scene.get("not_a_room", 0.0),
         corners=as_complex(room.floor_polygon).round(4),
         doors=_door_ends(room).round(4),
+        staircases=as_complex(np.reshape(stairs, (-1, 2))).round(4),
         distances=np.where(walls < 0, 1, distances).clip(min=0.05).round(4),
         normals=np.exp(1j * plan_longitude(inward_normals(room.floor_polygon))[walls]).round(4),
         doorways=doorways,

@@ -7,7 +7,7 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
-from numpy.lib.recfunctions import structured_to_unstructured
+from numpy.lib.recfunctions import structured_to_unstructured, unstructured_to_structured
 
 from panoplan.errors import ModelError
 from panoplan.geometry.frame import Array
@@ -15,6 +15,11 @@ from panoplan.inference.models import WEIGHTS
 from panoplan.joining.patches import PatchBasis
 
 VERIFIER_FILE = "verifier.npz"
+
+
+def as_records(features: dict[str, Array]) -> Array:
+    table = np.stack(list(features.values()), axis=1).astype(np.float32)
+    return unstructured_to_structured(table, names=list(features))
 
 
 def squashed(features: Array) -> Array:
@@ -41,9 +46,9 @@ class Judge:
 class Verifier:
     basis: PatchBasis
     pairs: Judge
-
-    def chances(self, features: Array) -> Array:
-        return 1 / (1 + np.exp(-self.pairs.odds(features)))
+    """Of one photo's pose beside another."""
+    fits: Judge
+    """Of a loose part's place beside a floor."""
 
     def to_bytes(self) -> bytes:
         stream = io.BytesIO()
@@ -64,7 +69,9 @@ class Verifier:
                 for key, values in stored.items():
                     part, name = key.split(".")
                     parts.setdefault(part, {})[name] = values
-            return cls(PatchBasis(**parts["basis"]), Judge(**parts["pairs"]))
+            return cls(
+                PatchBasis(**parts["basis"]), Judge(**parts["pairs"]), Judge(**parts["fits"])
+            )
         except (OSError, BadZipFile, ValueError, KeyError, TypeError) as error:
             raise ModelError("bad_model", "this is not a readable verifier", path) from error
 

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from panoplan.errors import ModelError, SettingsError
 from panoplan.inference.model_spec import MODEL_FILE
 from panoplan.system.files import TEMPORARY_PATTERN, read_json, write_atomic
-from panoplan.training.settings import LoopSettings
+from panoplan.training.settings import RunSettings
 
 FORMAT_VERSION = 1
 _MAX_RECORD_BYTES = 1 << 24
@@ -43,6 +43,11 @@ class RunFolder:
         return self.path / "best.safetensors"
 
     @property
+    def homes(self) -> Path:
+        """A verifier's rendered homes, and the work on them."""
+        return self.path / "homes"
+
+    @property
     def logs(self) -> Path:
         return self.path / "tensorboard"
 
@@ -55,12 +60,12 @@ class RunFolder:
             raise ModelError("bad_run", "holds no settings", self.record)
         return record
 
-    def write(self, settings: LoopSettings, **more: Any) -> None:
+    def write(self, settings: RunSettings, **more: Any) -> None:
         record = {"format_version": FORMAT_VERSION, "settings": _shareable(settings), **more}
         write_atomic(self.record, json.dumps(record, indent=2).encode() + b"\n")
 
     @contextmanager
-    def claimed(self, settings: LoopSettings) -> Iterator[None]:
+    def claimed(self, settings: RunSettings) -> Iterator[None]:
         """Hold the folder for one run, refusing if that would spoil another's results."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
@@ -71,7 +76,7 @@ class RunFolder:
             message = f"can't be used as a run folder: {error.strerror}"
             raise SettingsError("bad_run_folder", message, self.path) from error
         with lock:
-            trained = self.checkpoint.exists() or self.best.exists()
+            trained = any(path.exists() for path in (self.checkpoint, self.best, self.homes))
             if trained and self.record.exists():
                 self._check_same(settings)
             elif trained or (self.path / MODEL_FILE).exists():
@@ -83,7 +88,7 @@ class RunFolder:
                 unfinished.unlink()  # A kill may leave a gigabyte of half-written checkpoint.
             yield
 
-    def _check_same(self, settings: LoopSettings) -> None:
+    def _check_same(self, settings: RunSettings) -> None:
         stored = self.read()["settings"]
         changes = [
             f"{key} = {stored[key]!r} (now {value!r})"
@@ -99,7 +104,7 @@ class RunFolder:
             )
 
 
-def _shareable(settings: LoopSettings) -> dict[str, Any]:
+def _shareable(settings: RunSettings) -> dict[str, Any]:
     """Run folders get passed on, so absolute paths keep only their last part."""
 
     def shorten(value: Any) -> Any:

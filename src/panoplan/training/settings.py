@@ -16,8 +16,8 @@ _MAX_FILE_BYTES = 1 << 20
 _LENGTH_KEYS = frozenset({"steps", "epochs"})
 
 
-class LoopSettings(BaseModel):
-    """A recipe adds its own keys by subclassing."""
+class RunSettings(BaseModel):
+    """Of anything that `panoplan train` can make."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -25,6 +25,19 @@ class LoopSettings(BaseModel):
         {"threads", "workers", "device", "checkpoint_seconds", "log_every"}
     )
     """Keys that say how the machine is used, and so may change when a run resumes."""
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _switches_only(cls, value: object, info: ValidationInfo) -> object:
+        """Python would take `steps = true` for 1."""
+        default = cls.model_fields[str(info.field_name)].default
+        if isinstance(value, bool) and not isinstance(default, bool):
+            raise ValueError("this setting is not a switch")
+        return value
+
+
+class LoopSettings(RunSettings):
+    """A recipe adds its own keys by subclassing."""
 
     preset: str = "fast"
     size: Literal["full", "small"] = "full"
@@ -52,17 +65,9 @@ class LoopSettings(BaseModel):
     checkpoint_seconds: float = Field(60.0, ge=0)
     log_every: int = Field(10, gt=0)
 
-    @field_validator("*", mode="before")
-    @classmethod
-    def _switches_only(cls, value: object, info: ValidationInfo) -> object:
-        """Python would take `steps = true` for 1."""
-        default = cls.model_fields[str(info.field_name)].default
-        if isinstance(value, bool) and not isinstance(default, bool):
-            raise ValueError("this setting is not a switch")
-        return value
-
 
 Settings = TypeVar("Settings", bound=LoopSettings)
+Built = TypeVar("Built", bound=RunSettings)
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:
@@ -102,7 +107,7 @@ def merge_layers(*layers: Mapping[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def build_settings(kind: type[Settings], values: Mapping[str, Any]) -> Settings:
+def build_settings(kind: type[Built], values: Mapping[str, Any]) -> Built:
     for key in sorted(values.keys() - kind.model_fields.keys()):
         close = difflib.get_close_matches(key, kind.model_fields, n=1)
         hint = f"did you mean {close[0]}?" if close else "--show-settings lists the known ones"
@@ -116,7 +121,7 @@ def build_settings(kind: type[Settings], values: Mapping[str, Any]) -> Settings:
         raise SettingsError("bad_setting", where + reason) from error
 
 
-def to_toml(settings: LoopSettings) -> str:
+def to_toml(settings: RunSettings) -> str:
     """A settings file that reads back as `settings`."""
     # For numbers, text and lists of them, JSON is also TOML.
     return "\n".join(

@@ -27,13 +27,17 @@ class Offsets:
         return cls(turn, shift, np.zeros(np.shape(turn)), np.ones(np.shape(turn)))
 
     @classmethod
+    def unmoved(cls) -> "Offsets":
+        return cls.level(np.array(0.0), np.array(0j))
+
+    @classmethod
     def from_rows(cls, rows: Array) -> "Offsets":
         turn, x, y, rise, scale = np.moveaxis(rows, -1, 0)
         return cls(turn, y + 1j * x, rise, scale)
 
     @classmethod
     def joined(cls, parts: "list[Offsets]") -> "Offsets":
-        return cls.from_rows(np.vstack([part.rows for part in parts]))
+        return cls.from_rows(np.vstack([np.empty((0, 5)), *(part.rows for part in parts)]))
 
     @property
     def rows(self) -> Array:

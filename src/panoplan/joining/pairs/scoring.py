@@ -4,7 +4,6 @@ import io
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.lib.recfunctions import unstructured_to_structured
 
 from panoplan.geometry.frame import Array, wrap_angle
 from panoplan.joining.pairs import epipolar
@@ -16,6 +15,7 @@ from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.search import QUARTERS, search
 from panoplan.joining.patches import unit
 from panoplan.joining.signature import Signature, as_complex
+from panoplan.joining.verifier import as_records
 
 PEAKS, OTHER_PEAKS = 6, 2
 FEWEST_MATCHES = 8
@@ -72,9 +72,7 @@ def score_pair(first: Signature, second: Signature) -> Pair:
     rivals = ~same_pose(offsets[:, None], offsets, 1.0)
     for name in ("score", "keypoints", "least_wall_evidence"):
         features[f"{name}_lead"] = features[name] - (features[name] * rivals).max(axis=1)
-    table = np.stack(list(features.values()), axis=1).astype(np.float32)
-    records = unstructured_to_structured(table, names=list(features))
-    return Pair(offsets, records, matches.indices.astype(np.int16))
+    return Pair(offsets, as_records(features), matches.indices.astype(np.int16))
 
 
 def _distinct(offsets: Offsets, scores: Array, matches: Matches) -> tuple[Offsets, Array]:

@@ -1,0 +1,130 @@
+"""Puts floors over each other by their stairs and their outlines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import cv2
+import numpy as np
+
+from panoplan.geometry.frame import Array
+from panoplan.joining.floors import Stack
+from panoplan.joining.footprints import Footprint, kinship
+from panoplan.joining.pairs.offsets import Offsets
+from panoplan.joining.pairs.search import QUARTERS
+from panoplan.joining.signature import Signature
+
+SURE_STAIRS = 0.5
+LEAST_KINSHIP = 0.3
+LEAST_WALLS_SHARED = 0.3
+_MOST_STACKS = 8
+_CELL, _BLUR = 0.08, 1.3
+_LINKED_SLACK, _STAIRS_SLACK, _CAMERA_SLACK = 0.35, 0.9, 1.6
+"""How far off a floor may be: after photos on the stairs, from the stairs seen on both floors,
+and from only the photos that show them."""
+_REACH = 40
+"""Cells each way that are searched."""
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """Of an upper floor, in a lower one's frame."""
+
+    move: Offsets
+    walls_shared: float
+    """From 0 to 1."""
+
+
+def _wall_picture(footprint: Footprint, move: Offsets, origin: complex, size: Array) -> Array:
+    """The walls, in a channel for each way that they face."""
+    picture = np.zeros((*size, len(QUARTERS)), np.float32)
+    for index, photo in enumerate(footprint.photos):
+        pose = move.then(footprint.poses[index])
+        cells = (pose.carry(photo.wall_points) - origin) / _CELL
+        rows, columns = np.rint([cells.real, cells.imag]).astype(int)
+        sides = np.rint((np.angle(photo.normals) + pose.turn) / QUARTERS[1]).astype(int) % 4
+        kept = (rows >= 0) & (rows < size[0]) & (columns >= 0) & (columns < size[1])
+        picture[rows[kept], columns[kept], sides[kept]] = 1
+    return cv2.GaussianBlur(picture, (0, 0), _BLUR).clip(max=0.25)
+
+
+def _slide(lower: Footprint, upper: Footprint, guess: Offsets, slack: float) -> Alignment:
+    """The shift near `guess` that puts most walls over walls."""
+    origin = lower.box[0] - 0.5 * (1 + 1j)
+    extent = (lower.box[1] - origin + 0.5 * (1 + 1j)) / _CELL
+    size = np.array([extent.real, extent.imag], int)
+    below = _wall_picture(lower, Offsets.unmoved(), origin, size)
+    above = _wall_picture(upper, guess, origin - _REACH * _CELL * (1 + 1j), size + 2 * _REACH)
+    shared = cv2.matchTemplate(above, below, cv2.TM_CCORR)
+    shared /= np.sqrt((above**2).sum() * (below**2).sum()) + 1e-6
+    steps = (_REACH - np.arange(2 * _REACH + 1)) * _CELL
+    shifts = steps[:, None] + 1j * steps
+    scores = shared * np.exp(-0.125 * (np.abs(shifts) / slack) ** 2)
+    move = Offsets.level(guess.turn, guess.shift + shifts.flat[scores.argmax()])
+    return Alignment(move, float(scores.max()))
+
+
+def _staircase(footprint: Footprint, chances: Array) -> tuple[complex, float]:
+    """Where the stairs are, and how well that is known."""
+    showing = np.flatnonzero(chances >= min(SURE_STAIRS, chances.max()))
+    seen = [footprint.poses[index].carry(footprint.photos[index].staircases) for index in showing]
+    places, slack = np.concatenate(seen), _STAIRS_SLACK
+    if not len(places):
+        places, slack = footprint.poses.shift[showing], _CAMERA_SLACK
+    return complex(np.median(places.real), np.median(places.imag)), slack
+
+
+def align(lower: Footprint, upper: Footprint) -> Alignment:
+    foot, foot_slack = _staircase(lower, np.array([photo.stairs_up for photo in lower.photos]))
+    head, head_slack = _staircase(upper, np.array([photo.stairs_down for photo in upper.photos]))
+    guesses = Offsets.level(QUARTERS, foot - np.exp(1j * QUARTERS) * head)
+    slack = max(foot_slack, head_slack)
+    found = [_slide(lower, upper, guesses[quarter], slack) for quarter in range(len(QUARTERS))]
+    return max(found, key=lambda alignment: alignment.walls_shared)
+
+
+def trued(photos: Sequence[Signature], stack: Stack) -> Stack:
+    """Photos on the stairs place a floor roughly; its outer walls then settle it."""
+    floors = list(stack.floors)
+    for index in range(1, len(floors)):
+        lower, upper = (Footprint(photos, floor) for floor in floors[index - 1 : index + 1])
+        found = _slide(lower, upper, Offsets.unmoved(), _LINKED_SLACK)
+        if found.walls_shared > LEAST_WALLS_SHARED:
+            floors[index:] = [floor.moved(found.move) for floor in floors[index:]]
+    return Stack(tuple(floors), stack.elevations)
+
+
+def stack_up(photos: Sequence[Signature], stacks: list[Stack]) -> list[Stack]:
+    """Join stacks where stairs rise from one, descend from another, and their walls line up.
+
+    The largest come first, in `stacks` and in the result.
+    """
+    while True:
+        pairs = list(permutations(stacks[:_MOST_STACKS], 2))
+        found = [_one_on_another(photos, lower, upper) for lower, upper in pairs]
+        shares = [alignment.walls_shared if alignment else 0 for alignment in found]
+        if not any(shares):
+            return stacks
+        best = int(np.argmax(shares))
+        (lower, upper), alignment = pairs[best], found[best]
+        assert alignment
+        floors = *lower.floors, *(floor.moved(alignment.move) for floor in upper.floors)
+        both = Stack(floors, (*lower.elevations, *[None] * len(upper.floors)))
+        stacks = largest_first([both, *(stack for stack in stacks if stack not in (lower, upper))])
+
+
+def largest_first(stacks: list[Stack]) -> list[Stack]:
+    return sorted(stacks, key=lambda stack: (-len(stack.members), stack.members.min()))
+
+
+def _one_on_another(photos: Sequence[Signature], lower: Stack, upper: Stack) -> Alignment | None:
+    below, above = lower.floors[-1], upper.floors[0]
+    rising = max(photos[index].stairs_up for index in below.members[below.trusted])
+    falling = max(photos[index].stairs_down for index in above.members[above.trusted])
+    if min(rising, falling) < SURE_STAIRS or min(len(below.members), len(above.members)) < 2:
+        return None
+    footprints = Footprint(photos, below), Footprint(photos, above)
+    if kinship(*footprints) < LEAST_KINSHIP:
+        return None
+    alignment = align(*footprints)
+    return alignment if alignment.walls_shared > LEAST_WALLS_SHARED else None

@@ -1,0 +1,1 @@
+"""Rebuilds the verifier that joins photos, from rendered homes."""

@@ -1,0 +1,22 @@
+"""The settings of the `verifier` preset."""
+
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from panoplan.training.settings import RunSettings
+
+
+class VerifierSettings(RunSettings):
+    free_on_resume: ClassVar[frozenset[str]] = frozenset({"threads", "homes"})
+
+    preset: Literal["verifier"] = "verifier"
+    seed: int = Field(0, ge=0)
+    homes: int = Field(40, gt=0)
+    most_photos: int = Field(22, gt=1)
+    """Of each home, from the start of its walk. Every pair of them is scored."""
+    width: int = 1536
+    """Of the renders."""
+    model: str = "accurate"
+    """Whose layouts the verifier learns to read."""
+    threads: int | None = Field(None, gt=0)
