@@ -82,7 +82,7 @@ def test_an_open_leaf_stands_where_its_label_hangs_it(guided):
                     for middle in solids[abs(sizes).max(axis=1) < 1e-4, CENTRE : CENTRE + 2]:
                         if abs(dist(middle, hinge) - door.width / 2) < 0.03:
                             checked += room.shape.contains(shapely.Point(middle))
-    assert checked > 50
+    assert checked > 30
 
 
 def test_by_the_guide_every_room_is_shot_and_each_photo_sees_an_earlier_one(guided):

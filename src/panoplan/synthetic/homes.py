@@ -89,7 +89,7 @@ class RenderedHome:
         )
 
     def _brief(self, dice: Dice) -> Brief:
-        storeys = dice.weighted({1: 6, 2: 3, 3: 1})
+        storeys = dice.weighted({1: 55, 2: 35, 3: 10})
         wanted = (self.settings.photos or 0) * _FLOOR_PER_PHOTO * (self.shoot == "dense")
         storeys = self.settings.storeys or max(storeys, min(1 + int(wanted / 170), 3))
         area = max(dice.scale(45, 135) if storeys == 1 else dice.scale(42, 100), wanted / storeys)

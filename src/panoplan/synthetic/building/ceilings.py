@@ -13,6 +13,8 @@ from panoplan.synthetic.render.scene import SHADOWLESS, SHELL, SOLID, Spot
 
 _SUBSTANTIAL_SHARE, _SUBSTANTIAL_DROP = 0.18, 0.2
 _LOWEST = 2.06
+EAVES_REACH = 1.7
+"""The farthest that a roof's slope comes into a room of a house."""
 
 
 def choose_height(site_kind: str, dice: Dice) -> float:
@@ -166,15 +168,19 @@ def _beams(site: Site, axis: int, gap: float, width: float, drop: float, materia
 def build_eaves(site: Site, wall: WallSite) -> None:
     """The roof's slope, from low on an outside wall up to the level ceiling, with a roof light."""
     dice, height = site.dice, site.height
-    knee, pitch = dice(1.0, 1.9), dice(0.6, 0.9)
-    reach = (height - knee) / tan(pitch)
+    knee = dice(1.0, 1.9)
+    reach = min((height - knee) / tan(dice(0.6, 0.9)), EAVES_REACH)
+    pitch = atan((height - knee) / reach)
     slope = wall.spot.at(wall.length / 2, reach / 2, (height + knee) / 2)
     slope.box(
         0, 0, 0, wall.length, reach / cos(pitch) + 0.03, 0.01, site.style.ceiling, pitch, SHELL
     )
     site.ceiling_at = lambda x, y: min(height, knee + tan(pitch) * wall.spot.offset_of(x, y)[1])
     if dice.chance(0.6):
-        pane, length = slope.at(dice.spread(wall.length / 2 - 0.6), 0), 0.7 * reach / cos(pitch)
+        pane, length = (
+            slope.at(dice.spread(max(wall.length / 2 - 0.6, 0)), 0),
+            0.7 * reach / cos(pitch),
+        )
         sky = site.scene.material((0.85, 0.92, 1.0), glow=dice(1.5, 5))
         pane.box(0, 0, -0.02, 0.8, length, 0.03, site.style.white, pitch, SHADOWLESS)
         pane.box(0, 0, -0.025, 0.66, length - 0.14, 0.03, sky, pitch, SHADOWLESS)

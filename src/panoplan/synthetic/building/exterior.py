@@ -24,7 +24,9 @@ GROUND = -0.2
 
 def cladding(style: Style) -> int:
     dice = style.dice
-    colour = dice.pick((style.off_white, style.off_white, style.beige, style.grey))()
+    colour = dice.pick(
+        (style.off_white, style.off_white, style.beige, style.grey, style.wood_colour)
+    )()
     family = dice.weighted({"slats": 4, "stipple": 3, "bricks": 3, "planks": 1, "stones": 0.5})
     if family in ("bricks", "stones"):
         colour = dice.pick((hsv(dice(8, 25), 0.55, 0.6), style.beige()))
@@ -120,13 +122,14 @@ def build_balcony(site: Site, skin: int, deck: bool) -> None:
             site.scene, OUTSIDE, slab, site.height, 0.1, dice.pick((style.ceiling, boards, skin))
         )
     rail = dice.pick((style.white, style.dark, style.metal, boards))
+    parapet = dice.pick((1.05, dice(1.0, 1.7)))
     design = dice.weighted({"bars": 5, "glass": 2, "solid": 3, "boards": 1.5})
     for index, wall in enumerate(site.walls[1:]):
         at = wall.spot.at(wall.length / 2, -0.03)
         if index != 1 and dice.chance(0.5 if covered else 0.15):
             at.box(0, -0.02, 0, wall.length, 0.1, site.height, skin)
         elif design == "solid":
-            at.box(0, -0.02, 0, wall.length + 0.2, 0.1, 1.05, skin)
+            at.box(0, -0.02, 0, wall.length + 0.2, 0.1, parapet, dice.pick((skin, skin, boards)))
         else:
             pane = {"bars": (0.12, 9), "glass": (1.1, 9), "boards": (1.3, 0.15)}[design]
             glaze(at, wall.length + 0.05, 0.08, 1.05, 0.06, rail, pane)
@@ -208,7 +211,7 @@ def build_garden(style: Style, built: shapely.Geometry, skin: int) -> Polygon:
         if site.is_free(at, width, width * 0.8, 3):
             site.take(at, width, width * 0.8, 3)
             _outbuilding(style, at, width, dice(2.1, 2.7))
-    for _ in range(dice.count(3, 14)):
+    for _ in range(dice.count(4, 20)):
         wall, size = site.choose_wall(), dice.scale(0.5, 1.8)
         at = wall.spot.at(dice(0, wall.length), 0.1)
         if dice.chance(0.25):

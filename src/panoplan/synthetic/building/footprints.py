@@ -53,7 +53,7 @@ def is_roomy(shape: shapely.Geometry, least: float) -> bool:
     corners = corners_of(shape)
     if min(map(dist, corners, corners[1:] + corners[:1])) < 0.25:
         return False
-    core = shape.buffer(-least / 2, join_style="mitre")
+    core = Polygon(corners).buffer(-least / 2, join_style="mitre")
     regrown = core.buffer(least / 2, join_style="mitre")
     return core.geom_type == "Polygon" and regrown.area > shape.area - 0.02
 
@@ -68,7 +68,7 @@ class Footprint:
         stairs = dice.pick(("straight", "straight", "turning")) if storeys > 1 else None
         grand = min(max(area / 90, 1), 1.35)
         left = dice.pick((0, dice(1.8, 3.0), dice(2.9, 4.6), dice(2.9, 4.6))) * grand
-        hall = dice.scale(1.0, 2.3) * grand
+        hall = dice.scale(0.98, 2.1) * grand
         if stairs == "straight":
             left, hall = left * dice.chance(0.45), dice(1.95, 2.6) * grand
         elif stairs == "turning":
@@ -159,7 +159,7 @@ class Footprint:
     def _bands(self, use: Use) -> list[Polygon]:
         dice, left, right, depth = self.dice, self.hall_left, self.hall_right, self.depth
         end = self._snap(1, max(depth - dice(2.8, 5.0), self.hall_end))
-        end = depth if depth - end < 1.9 or dice.chance(0.08) else end
+        end = depth if depth - end < 2.3 or dice.chance(0.08) else end
         start = self._snap(1, self.hall_start) if use == "night" and self.hall_start > 1.7 else 0.0
         cells = [box(left, start, right, end)]
         if self.bay:
@@ -230,7 +230,7 @@ class Footprint:
         for index in range(len(cells) - 1, 0, -1):
             if cells[index].area < 5.5 and dice.chance(0.33):
                 large = [k for k, cell in enumerate(cells) if cell.area > 8]
-                join(index, [0] if dice.chance(0.3) else large)
+                join(index, [0] if cells[index].area < 3.3 and dice.chance(0.4) else large)
         for chance in () if use == "night" else (0.5, 0.2):
             large = [k for k, cell in enumerate(cells) if k and cell.area > 7]
             if len(large) > (2 if use == "all" else 1) and dice.chance(chance):

@@ -1,6 +1,7 @@
 """A whole flat or house as one scene, from its plan to its lights."""
 
 from dataclasses import dataclass, field
+from math import pi
 from typing import Literal
 
 import shapely
@@ -12,6 +13,7 @@ from panoplan.synthetic.building.home_openings import HomeOpenings
 from panoplan.synthetic.building.joinery import Joinery
 from panoplan.synthetic.building.lighting import choose_daylight, light_indirectly
 from panoplan.synthetic.building.outdoors import build_landscape
+from panoplan.synthetic.building.plans import turn_at
 from panoplan.synthetic.building.shell import FLOOR_THICKNESS, build_shell
 from panoplan.synthetic.building.slabs import lay_slab
 from panoplan.synthetic.building.storeys import Contact, PlannedRoom, PlannedStorey, plan_storey
@@ -83,7 +85,7 @@ class _Builder:
         self.daylight = choose_daylight(dice, night=not brief.outside and dice.chance(0.04))
         self.lamps_on = dice.pick((1, 1, 1, 0.6, 0.1)) if self.daylight[1] > 0.1 else 1
         self.brightness = 0.3 * max(self.daylight[1], 0.6) * dice.scale(0.7, 1.6)
-        self.softness, self.unevenness = dice.scale(0.7, 3.5), dice.scale(1.15, 2)
+        self.softness, self.unevenness = dice.scale(0.8, 4.5), dice.scale(1.15, 2)
         self.eaves: dict[PlannedRoom, WallSite] = {}
         self.density = dice.scale(0.25, 1.3)
         self.gloss = dice.pick((0, dice(0.05, 0.3), dice(0.1, 0.6)))
@@ -143,7 +145,7 @@ class _Builder:
         # Neighbours stand against some sides.
         blind = [side for side in (-1, 1) if dice.chance(0.45 if self.is_flat else 0.25)]
         openings.cut_entrances(storeys[0])
-        attic = not self.is_flat and len(storeys) > 1 and dice.chance(0.3)
+        attic = not self.is_flat and dice.chance(0.45 if len(storeys) > 1 else 0.25)
         for level, storey in enumerate(storeys):
             openings.cut_inside(storey)
             outside = {
@@ -189,16 +191,18 @@ class _Builder:
 
     def _eaves_wall(self, storey: PlannedStorey, room: PlannedRoom) -> WallSite | None:
         """An outside wall of a plain room, where the roof can slope down clear of the doors."""
-        if len(room.walls) != 4 or room is storey.rooms[0] or room.type in ("closet", "bathroom"):
+        if room is storey.rooms[0] or room.cell.area < 4:
             return None
         doors = [wall.middle_of(hole) for wall in room.walls for hole in wall.holes]
+        reach = ceilings.EAVES_REACH
         for contact in storey.between(room, None):
-            wall = contact.wall
-            clear = all(wall.spot.offset_of(door.x, door.y)[1] > 2.6 for door in doors)
+            wall, index = contact.wall, room.walls.index(contact.wall)
+            sides = room.walls[index - 1], room.walls[(index + 1) % len(room.walls)]
+            turns = (turn_at(outline_of(room.walls), index + k) for k in (0, 1))
             if (
-                clear
-                and abs(wall.spot.cos) < 1e-3
-                and room.shape.area > 0.999 * room.shape.envelope.area
+                all(abs(turn - pi / 2) < 0.01 for turn in turns)
+                and all(side.length > reach + 0.3 for side in sides)
+                and all(wall.spot.offset_of(door.x, door.y)[1] > reach + 0.4 for door in doors)
             ):
                 return wall
         return None
@@ -231,9 +235,11 @@ class _Builder:
             )
             stairwells.reserve_well(site, well)
             if level:
+                tags.append("stairs_down")
                 floor = floor - hole
                 stairwells.guard_well(site, self.stairs, well, top_storey)
             if not top_storey:
+                tags.append("stairs_up")
                 ceiling = ceiling - hole
                 steps = stairwells.build_stairs(
                     site, self.stairs, well, self.house.pitch, not level
@@ -267,7 +273,7 @@ class _Builder:
         dice, (west, south, east, north) = self.dice, built.bounds
         level = exterior.GROUND - dice.pick((0, 3, 6, 15)) * self.is_flat
         middle = Spot(self.scene, (west + east) / 2, (south + north) / 2, level, 0, OUTSIDE)
-        brightness, radius = self.daylight[1] * dice.scale(0.7, 6), max(east - west, north - south)
+        brightness, radius = self.daylight[1] * dice.scale(0.45, 4), max(east - west, north - south)
         if not self.is_flat:
             plot = exterior.build_garden(self.style, built, self.skin)
             self.house.garden = plot.buffer(-0.5) - built.buffer(0.8)

@@ -68,7 +68,7 @@ def build_interior(scene: Scene, dice: Dice, settings: SynthSettings) -> Interio
     )
     build_shell(site)
     if dice.chance(0.065) and site.against_wall(false_flight, 25):
-        tags.append("stairs")
+        tags += ["stairs", "stairs_up"]
     if "sloped_ceiling" not in tags:
         ceilings.decorate_ceiling(site)
     hang_lamps(site, max(camera[2] + 0.4, 1.85))

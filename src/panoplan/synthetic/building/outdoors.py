@@ -14,9 +14,11 @@ def build_landscape(
     """Sky, ground, hills, and `count` trees and buildings at least `clear` from the centre."""
     dice, scene = style.dice, style.scene
     haze = dice.weighted({hsv(210, 0.15, 1): 5, WHITE: 2, hsv(dice(10, 40), 0.5, 1): 1})
-    zenith = mix(hsv(dice(205, 225), 0.6, 0.9), haze, dice.pick((0, 0.1, 0.3, 0.8)))
+    zenith = mix(hsv(dice(205, 225), dice(0.55, 0.8), 0.9), haze, dice.pick((0, 0, 0.2, 0.8)))
     cloud = dim(WHITE, dice(0.6, 1.3))
-    scene.sky = style.textured("clouds", haze, dice(3, 9), zenith, cloud, glow=brightness * 1.2)
+    scene.sky = style.textured(
+        "clouds", haze, dice(3, 9), zenith, cloud, glow=brightness * dice(0.6, 1.3)
+    )
     light = dim(mix(haze, warm_light(0.3), 0.6), brightness)
     lean = dice.spread(0.6), dice.spread(0.6), 0.0
     scene.ambients[OUTSIDE] = Ambient(dim(light, 0.8), dim(light, 1.2), dim(light, 0.3), lean)
@@ -72,9 +74,9 @@ def greenery(style: Style) -> int:
 
 
 def tree(style: Style, at: Spot, leaves: int) -> None:
-    dice, height = style.dice, style.dice.scale(1.5, 12)
+    dice, height = style.dice, style.dice.scale(2.5, 12)
     at.cone(0, 0, 0, 0.05 * height, height * 0.7, style.dark, 0.4)
-    for _ in range(9):
+    for _ in range(14):
         size = min(height * dice(0.15, 0.4), 3)
         x, y = dice.spread(min(height * 0.4, 2)), dice.spread(min(height * 0.4, 1.4))
         at.ball(x, y, dice(0.25, 0.8) * height, size, size, size * 0.8, leaves)

@@ -13,7 +13,7 @@ FLOOR_THICKNESS = 0.05
 def build_shell(site: Site) -> None:
     dice, style = site.dice, site.style
     feature = style.wall_finish(feature=True)
-    share = dice.pick((0, 0, 0, 0, 0, 0.2) if style.modern else (0, 0, 0, 0.2, 0.3))
+    share = dice.pick((0, 0, 0, 0, 0.25) if style.modern else (0, 0, 0, 0.2, 0.3))
     finishes = [feature if dice.chance(share) else style.wall for _ in site.walls]
     build_walls(site.walls, finishes, -FLOOR_THICKNESS, site.top)
     _skirting(site)
@@ -78,10 +78,14 @@ def _skirting(site: Site) -> None:
 
 def _rails(site: Site) -> None:
     dice, style = site.dice, site.style
-    ornate = 0.25 if style.modern else 1.0
+    ornate = 0.4 if style.modern else 1.0
     if style.kind == "bathroom" and dice.chance(0.4):
         height = dice.pick((dice(1.0, 1.4), dice(1.9, 2.1)))
         run_round(site, 0, height, 0.007, style.tiling(dice(0.5, 1.6)))
+    elif dice.chance(0.04):
+        # Paint that stops part of the way up, or comes down from the ceiling.
+        edge, paint = dice(0.8, site.height - 0.2), style.scene.material(style.any_colour())
+        run_round(site, *((0, edge) if edge < 1.7 else (edge, site.height - edge)), 0.001, paint)
     elif dice.chance(0.13 * ornate):
         dado = dice(0.75, 1.3)
         run_round(site, dado, dice(0.03, 0.08), 0.022, style.trim)

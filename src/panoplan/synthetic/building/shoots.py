@@ -12,7 +12,7 @@ _JUDGED = 24
 """Places that are compared in each room."""
 _REACH = 4.0
 """Floor farther than this from every photo needs one of its own."""
-_EMPHASIS = {"bathroom": 1.5, "kitchen": 1.8, "hall": 1.2, "bedroom": 0.7, "balcony": 1.3}
+_EMPHASIS = {"bathroom": 1.5, "kitchen": 1.8, "hall": 1.5, "bedroom": 0.7, "balcony": 1.3}
 """Training favours the rooms that are hardest to measure."""
 _OFTEN_SKIPPED = ("closet", "utility", "garage", "balcony")
 
@@ -150,14 +150,18 @@ def scattered(survey: Survey, count: int) -> list[Stand]:
     }
     while len(stands) < count:
         room = dice.weighted(weights)
-        kind = dice.weighted({"middle": 45, "anywhere": 38, "doorway": 11, "garden": 6, "odd": 9})
+        kind = dice.weighted(
+            {"middle": 45, "anywhere": 38, "doorway": 11, "garden": 8, "steps": 8, "worktop": 9}
+        )
         options: list[Stand | None] = []
         if kind == "doorway":
             options += survey.doorways(room)
         elif kind == "garden":
             options.append(survey.garden())
-        elif kind == "odd":
-            options += [*survey.steps(room), survey.worktop(room)]
+        elif kind == "steps":
+            options += [stand for hall in weights for stand in survey.steps(hall)]
+        elif kind == "worktop":
+            options.append(survey.worktop(room))
         else:
             points, gaps = survey.free_places(room)
             picks = [dice.count(0, len(points) - 1) for _ in range(6 if kind == "middle" else 1)]

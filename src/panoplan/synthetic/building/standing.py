@@ -122,12 +122,12 @@ class Survey:
     def steps(self, hall: BuiltRoom) -> list[Stand]:
         """On the stairs that lead up from a hall."""
         places = self.house.steps.get(hall.storey, []) if "stairs" in hall.tags else []
-        return [Stand(hall, (x, y), z, tags=("on_steps",)) for x, y, z in places]
+        return [Stand(hall, (x, y), z, tags=("on_steps", "stairs_down")) for x, y, z in places]
 
     def garden(self) -> Stand | None:
         if self.house.garden is None or self.house.garden.is_empty:
             return None
-        points = self._random_points(self.house.garden, 16)
+        points = self._random_points(self.house.garden, 40)
         outside = self._solids[self._solids[:, ZONE] == OUTSIDE]
         near = outside[outside[:, HALF : HALF + 2].max(axis=1) < 30]
         points = points[self._clearance(near, points, 0.1, _TALLEST) > 0.5].tolist()

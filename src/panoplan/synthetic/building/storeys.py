@@ -126,8 +126,8 @@ def _box_in(dice: Dice, room: PlannedRoom) -> None:
     """Take built-in cupboards, a chimney breast or a duct out of a room."""
     area = room.cell.area
     for what, chance in (
-        ("cupboards", 0.3 * (area > 7)),
-        ("chimney", 0.14 * (area > 12)),
+        ("cupboards", 0.42 if area > 7 else 0.12),
+        ("chimney", 0.2 * (area > 12)),
         ("duct", 0.13),
     ):
         wall = dice.pick(room.walls)

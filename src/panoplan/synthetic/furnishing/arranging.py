@@ -63,7 +63,8 @@ def furnish(site: Site, kind: str, density: float) -> None:
     dice = site.dice
     if kind == "garage" and dice.chance(0.5):
         site.free_standing(garden_things.car, 40)
-    for _ in range(dice.pick((0, 0, 1) if site.style.carpeted else (0, 1, 1, 2))):
+    rugs = dice.pick((0, 0, 1) if site.style.carpeted else (0, 1, 1, 2))
+    for _ in range(rugs if kind in (*_MID_ROOM, "hall") else 0):
         _lay_rug(site)
     if kind == "bedroom":
         bed = fur.double_bed if dice.chance(0.7) else fur.single_bed
@@ -93,10 +94,11 @@ def furnish(site: Site, kind: str, density: float) -> None:
 
 def fit_out(site: Site, kind: str, with_kitchen: bool = False) -> None:
     """What even an empty room has, and furniture must make way for."""
+    cooking = kind == "kitchen" or with_kitchen
     for wall in site.walls:
-        if wall.cupboards:
-            cab.build_in(site, wall)
-    if kind == "kitchen" or with_kitchen:
+        if wall.cupboards and not (cooking and wall.length > 1.2):
+            cab.fit_wardrobes(site, wall)
+    if cooking:
         kitchens.fit_kitchen(site)
     if kind == "bathroom":
         wet_rooms.fit_bathroom(site)

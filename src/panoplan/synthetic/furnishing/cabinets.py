@@ -32,12 +32,9 @@ def carcass(
                 at.box(edge, depth + 0.01, z + tall * 0.45, 0.018, 0.02, 0.12, style.metal)
 
 
-def build_in(site: Site, wall: WallSite) -> None:
+def build_in(site: Site, wall: WallSite, body: int, front: int) -> None:
     """Cupboard doors over a whole wall, on a plinth."""
     dice, style = site.dice, site.style
-    colour = dice.pick((style.wall_colour, style.trim_colour, style.cabinet_colour))
-    body = style.grained(colour)
-    front = style.mirror() if dice.chance(0.12) else style.cupboard_front(colour)
     plinth, bay = dice.pick((0.02, 0.07, 0.1, 0.15)), dice.pick((dice(0.4, 0.6), dice(0.5, 1.0)))
     at, top = wall.spot.at(wall.length / 2, -0.012), site.height - dice.pick((0.01, 0.08, 0.3))
     at.box(0, 0.008, 0, wall.length, 0.016, plinth, dice.pick((body, body, style.trim, style.dark)))
@@ -46,6 +43,13 @@ def build_in(site: Site, wall: WallSite) -> None:
         if high > low:
             carcass(site, at.at(0, 0, low), (wall.length, 0.03, high - low), 1, front, bay, body)
     site.take(at, wall.length, 0.5, site.height)
+
+
+def fit_wardrobes(site: Site, wall: WallSite) -> None:
+    dice, style = site.dice, site.style
+    colour = dice.pick((style.wall_colour, style.trim_colour, style.cabinet_colour, style.timber))
+    front = style.mirror() if dice.chance(0.12) else style.cupboard_front(colour)
+    build_in(site, wall, style.grained(colour), front)
 
 
 def _low_cabinet(site: Site, at: Spot, width: float, depth: float, height: float) -> Spot:

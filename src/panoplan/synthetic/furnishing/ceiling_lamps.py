@@ -66,10 +66,10 @@ def hang_lamps(site: Site, lowest: float) -> None:
                     0,
                     0,
                     -0.01,
-                    dice(0.2, 0.6),
-                    0.25,
+                    dice(0.15, 0.4),
+                    0.15,
                     0.01,
-                    style.textured("slats", style.grey(), 0.5),
+                    style.textured("slats", style.off_white(), 0.5),
                 )
 
 

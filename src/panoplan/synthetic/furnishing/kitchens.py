@@ -3,7 +3,7 @@
 from math import pi
 
 from panoplan.synthetic.furnishing import ornaments
-from panoplan.synthetic.furnishing.cabinets import carcass
+from panoplan.synthetic.furnishing.cabinets import build_in, carcass
 from panoplan.synthetic.furnishing.furniture import legs
 from panoplan.synthetic.furnishing.site import Site, WallSite
 from panoplan.synthetic.furnishing.style import dim
@@ -90,6 +90,17 @@ class Units:
         if job == "oven":
             self._oven(at.at(0, _DEPTH, 0.85))
 
+    def bank(self, wall: WallSite) -> None:
+        """Tall units from wall to wall and up to the ceiling, with the oven and the fridge."""
+        build_in(self.site, wall, self.body, self.front)
+        side = self.dice.sign()
+        at = wall.spot.at(wall.length / 2 + side * 0.3, 0.02)
+        for level in range(self.dice.count(1, 2)):
+            self._oven(at.at(0, 0, 0.6 + 0.6 * level))
+        if wall.length > 2 and self.dice.chance(0.5):
+            at.cushion(-side * 0.8, 0.02, 0.05, 0.9, 0.08, 1.8, self.appliance, 0.015)
+            at.box(-side * 0.8, 0.08, 0.7, 0.06, 0.03, 0.8, self.style.metal)
+
     def _oven(self, at: Spot) -> None:
         at.box(0, 0.01, 0, 0.58, 0.03, 0.6, self.appliance)
         at.box(0, 0.026, 0.07, 0.48, 0.004, 0.35, self.style.dark)
@@ -150,6 +161,9 @@ class Units:
 def fit_kitchen(site: Site) -> None:
     """One run, an L, a galley or a U; in a big room, with an island."""
     dice, units = site.dice, Units(site)
+    for wall in site.walls:
+        if wall.cupboards and wall.length > 1.2:
+            units.bank(wall)
     stretches = [(wall, *site.free_stretch(wall, _DEPTH, _WORKTOP + 0.05)) for wall in site.walls]
     wall, start, end = max(stretches, key=lambda s: min(s[2] - s[1], 3.2) * dice(0.7, 1))
     if end - start < 1.0:

@@ -222,15 +222,22 @@ class Style:
         family = dice.weighted({
             "plaster": 14 if feature else 400 if self.modern else 76, "wallpaper": 7, "stripes": 4,
             "planks": 4, "bricks": 150 if self.kind == "garage" else 2, "stones": 2,
+            "poster": 3 * feature,
             "tiles": (420 if self.modern else 120) if self.kind == "bathroom" else 0.5,
         })  # fmt: skip
         if family == "plaster":
-            second, wear = dim(colour, dice(0.92, 1)), dice.pick((0, dice(0.04, 0.16)))
+            second, wear = (
+                dim(colour, dice(0.92, 1)),
+                dice.pick((0, dice(0.04, 0.2), dice(0.04, 0.2))),
+            )
             return self.textured(family, colour, 3, second, gloss=dice(0, 0.2), wear=wear)
         if family == "planks":
             colour = dice.pick((self.timber, self.wood_colour(), colour))
             turn = dice.pick((0, pi / 2))
             return self.textured(family, colour, dice(2, 3.5), dim(colour, 0.65), turn=turn)
+        if family == "poster":
+            inks = self.strong_colour(), self.any_colour()
+            return self.textured(family, self.wall_colour, dice(4, 12), *inks)
         if family == "tiles":
             return self.tiling(dice(0.6, 2.4))
         if family in ("bricks", "stones"):
@@ -250,6 +257,8 @@ class Style:
         if family == "planks":
             colour = dice.pick((self.timber, self.wood_colour(), colour))
             return self.textured(family, colour, dice(2, 3.5), dim(colour, 0.7))
+        if family == "plaster":
+            return self.scene.material(colour)
         second = dim(colour, 0.75 if family == "wallpaper" else dice(0.92, 1))
         return self.textured(family, colour, 2.4, second, dim(colour, 0.55))
 

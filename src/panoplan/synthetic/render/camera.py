@@ -91,8 +91,12 @@ def develop(exposure: Exposure, dice: Dice, moment: Dice, width: int, flaws: boo
     level = float(np.quantile(stops[4:24], 0.6))
     # Many panoramas are merged from several exposures, which evens out their light.
     local = cv2.GaussianBlur(np.tile(stops - level, 3), (0, 0), 3)[:, _METER[0] : -_METER[0]]
-    target = dice(0.22, 0.8) * moment.scale(0.85, 1.15) if flaws else 0.6
-    gain = target * np.exp(-level - dice(0, 0.7) * np.clip(local, -1.5, 1.5))
+    # A scanner's photos are bright and flat, and blind at both poles.
+    scanner = dice.chance(0.4)
+    target = dice(0.45, 0.8) if scanner else dice(0.2, 0.75)
+    target = target * moment.scale(0.85, 1.15) if flaws else 0.55
+    evening_out = dice(0.45, 0.85) if scanner else dice(0, 0.6)
+    gain = target * np.exp(-level - evening_out * np.clip(local, -1.5, 1.5))
     cast = np.median(meter[4:18].reshape(-1, 3), axis=0) + 1e-4
     balance = (cast.mean() / cast) ** dice(0.1, 0.9)
     if flaws:
@@ -104,16 +108,22 @@ def develop(exposure: Exposure, dice: Dice, moment: Dice, width: int, flaws: boo
         tint = [0.01 + dice.spread(0.1), dice.spread(0.05), dice.spread(0.22) - 0.04]
         balance = balance * np.exp(np.add(tint, [moment.spread(0.04), 0, moment.spread(0.07)]))
     gains = cv2.resize(gain.astype(f32), (columns, rows))
-    image = _tone(radiance, gains, balance.astype(f32), _curve(dice), dice(0.85, 1.15))
+    image = _tone(
+        radiance,
+        gains,
+        balance.astype(f32),
+        _curve(dice, scanner),
+        dice(0.85, 1.35 if scanner else 1.15),
+    )
     image = _soften_edges(image, exposure.seen, exposure.corners)
     if columns != width:
         image = cv2.resize(image, (width, width // 2), interpolation=cv2.INTER_AREA)
-    return with_flaws(image, dice, moment) if flaws else image
+    return with_flaws(image, dice, moment, scanner) if flaws else image
 
 
-def _curve(dice: Dice) -> Array:
+def _curve(dice: Dice, scanner: bool) -> Array:
     light = np.linspace(0, sqrt(_HEADROOM), _CURVE_STEPS) ** 2
-    shoulder = dice(1.2, 2.6)
+    shoulder = dice(1.0, 1.5) if scanner else dice(1.2, 2.6)
     tone = np.minimum(1.04 * light / (1 + light**shoulder) ** (1 / shoulder), 1) ** (
         1 / dice(1.8, 2.3)
     )

@@ -8,7 +8,7 @@ import numpy as np
 from panoplan.geometry.frame import Array
 from panoplan.synthetic.dice import Dice
 
-_COVERS = {"none": 34, "fade": 36, "disc": 5, "logo": 9, "smear": 7, "ball": 3, "bands": 6}
+_COVERS = {"none": 60, "disc": 7, "logo": 13, "smear": 11, "ball": 3, "bands": 6}
 
 
 def _blurred(image: Array, sigma: float) -> Array:
@@ -27,13 +27,22 @@ def _grain(rows: int, columns: int) -> Array:
     )
 
 
-def with_flaws(image: Array, dice: Dice, moment: Dice) -> Array:
+def with_flaws(image: Array, dice: Dice, moment: Dice, scanner: bool) -> Array:
     rows, columns = image.shape[:2]
-    if dice.chance(0.6):
-        small = cv2.resize(image, (columns // 8, rows // 8), interpolation=cv2.INTER_LINEAR)
-        bloom = _blurred(np.maximum(small, 225) - 225, dice(0.8, 2.5))
-        image = cv2.addWeighted(image, 1, cv2.resize(bloom, (columns, rows)), dice(0.3, 1.6), 0)
-    image = _cover_poles(image, dice)
+    if scanner:
+        # Merging exposures heightens contrast nearby, which leaves haloes round dark things.
+        small = cv2.resize(image, (columns // 8, rows // 8), interpolation=cv2.INTER_AREA)
+        broad = cv2.resize(_blurred(small, dice(0.6, 2) * columns / 1024), (columns, rows))
+        clarity = dice(0, 0.45)
+        image = cv2.addWeighted(image, 1 + clarity, broad, -clarity, 0)
+        _fade_pole(image, dice(0.11, 0.2))
+        _fade_pole(image[::-1], dice(0.1, 0.19))
+    else:
+        if dice.chance(0.6):
+            small = cv2.resize(image, (columns // 8, rows // 8), interpolation=cv2.INTER_LINEAR)
+            bloom = _blurred(np.maximum(small, 225) - 225, dice(0.8, 2.5))
+            image = cv2.addWeighted(image, 1, cv2.resize(bloom, (columns, rows)), dice(0.3, 1.6), 0)
+        image = _cover_poles(image, dice)
     sharpening = dice(-0.5, 0.9)
     image = cv2.addWeighted(image, 1 + sharpening, _blurred(image, dice(0.7, 1.5)), -sharpening, 0)
     first, amount = moment.count(0, rows), dice.scale(0.3, 3.5) / 24
@@ -69,10 +78,6 @@ def _cover_poles(image: Array, dice: Dice) -> Array:
     """What hides the tripod: a disc, a logo, a smear or a mirror ball; or a band never captured."""
     rows, columns = image.shape[:2]
     cover = dice.weighted(_COVERS)
-    if cover == "fade":
-        _fade_pole(image, dice(0.13, 0.21))
-        _fade_pole(image[::-1], dice(0.1, 0.2))
-        return image
     band = int(rows * dice(0.05, 0.17))
     colour = dice.pick(((0, 0, 0), (240, 240, 240), tuple(dice.count(0, 255) for _ in range(3))))
     if cover == "smear":

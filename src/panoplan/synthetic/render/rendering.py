@@ -31,8 +31,8 @@ from panoplan.synthetic.render.textures import texture_bank
 
 _SHADOW_LIGHTS = 3
 _SHADOW_WIDTH = 256
-_SURVEY_WIDTH = 320
-_FLOOR_CELL, _FLOOR_CELLS = 0.05, 320
+_SURVEY_WIDTH, _WIDEST_SHADING = 320, 1280
+_FLOOR_CELL, _FLOOR_CELLS = 0.07, 230
 _FOOTING = 2.0
 
 
@@ -87,7 +87,7 @@ class Stage:
         shown = np.zeros(len(nearby) + 1, bool)
         shown[seen[::2]] = shown[seen[1::2, ::3]] = True
         surface = self._describe(nearby, self._materials, view, depth, seen)
-        coarse = View.sphere(camera, width // 4 * 2, yaw)
+        coarse = View.sphere(camera, min(width * 3 // 14 * 2, _WIDEST_SHADING), yaw)
         reach = self._light_reach(nearby, shown[:-1], coarse, depth.shape, floor)
         radiance = shading.illuminate(view, depth, surface, self._lighting, reach)
         level = (nearby[:, ROLE] == FLOOR) & (abs(_tops(nearby) - floor) < 0.01)
@@ -198,7 +198,7 @@ def _floor_openness(solids: Array, planes: Array, camera: Array, floor: float) -
         corners = cv2.boxPoints((middle.tolist(), size.tolist(), degrees(solid[YAW])))
         cv2.fillConvexPoly(cover, corners.round().astype(np.int32), (0.7,))
     x, y = planes[:2] / _FLOOR_CELL + _FLOOR_CELLS / 2
-    gloom = cv2.remap(cv2.GaussianBlur(cover, (0, 0), 2.6), x, y, cv2.INTER_LINEAR)
+    gloom = cv2.remap(cv2.GaussianBlur(cover, (0, 0), 1.9), x, y, cv2.INTER_LINEAR)
     return 1 - gloom * np.clip(1 - abs(planes[2] + (camera[2] - f32(floor))) / 0.4, 0, 1)
 
 
