@@ -7,12 +7,16 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from panoplan.datasets.reading import open_dataset
 from panoplan.errors import DatasetError, SettingsError
+from panoplan.layout.home import Home
 from panoplan.layout.layout_file import read_layout, write_layout
 from panoplan.synthetic.generate import SynthSettings, render_room
-from panoplan.synthetic.writing import MANIFEST, write_rooms
+from panoplan.synthetic.homes import HomeSettings, build_home
+from panoplan.synthetic.writing import MANIFEST, write_homes, write_rooms
 
 SMALL = SynthSettings(width=128)
+HOMES = HomeSettings(width=128, shoot="scattered", photos=3)
 
 
 def contents(folder):
@@ -78,3 +82,36 @@ def test_absurd_counts_write_nothing(tmp_path, count, workers):
     with pytest.raises(SettingsError):
         write_rooms(tmp_path / "rooms", count, 0, SMALL, workers)
     assert not (tmp_path / "rooms").exists()
+
+
+def test_a_folder_of_homes_holds_their_plans_and_is_a_dataset_of_rooms(tmp_path):
+    assert write_homes(tmp_path, 2, 5, HOMES) == 2
+    built, folder = build_home(5, 1, HOMES), tmp_path / "home-5-000001"
+    truth = Home.load(folder / "home.json")
+    assert truth.area == pytest.approx(built.truth().area, abs=0.05)
+    for photo in truth.photos:
+        label = read_layout(folder / f"{photo.name}.json")
+        assert photo.photo == label.photo and label.type is not None
+        assert truth.layout_of(photo).floor_polygon == pytest.approx(label.floor_polygon, abs=0.01)
+    dataset = open_dataset(tmp_path)
+    assert len(dataset.samples) + len(dataset.non_rooms) == 6
+
+
+@pytest.mark.parametrize("lost", ["home.json", "photo-002.jpg", "photo-001.json"])
+def test_an_unfinished_home_is_finished(tmp_path, lost):
+    write_homes(tmp_path, 1, 0, HOMES)
+    folder = tmp_path / "home-0-000000"
+    before = contents(folder)
+    (folder / lost).unlink()
+    assert [write_homes(tmp_path, 1, 0, HOMES) for _ in range(2)] == [1, 0]
+    assert contents(folder) == before
+
+
+def test_an_older_renderers_folder_is_read_but_never_added_to(tmp_path):
+    write_rooms(tmp_path, 1, 0, SMALL)
+    with pytest.raises(DatasetError, match="holds lone rooms"):
+        write_homes(tmp_path, 1, 0, HOMES)
+    (tmp_path / MANIFEST).write_text('{"renderer": 1, "seed": 0, "width": 128}')
+    with pytest.raises(DatasetError, match="from renderer 1"):
+        write_rooms(tmp_path, 2, 0, SMALL)
+    assert len(open_dataset(tmp_path).samples) == 1

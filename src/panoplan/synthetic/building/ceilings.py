@@ -128,7 +128,7 @@ def decorate_ceiling(site: Site) -> None:
             "plain": 200 if style.modern or site.area < 8 else 66,
             "tray": 8,
             "soffit": 13,
-            "beams": 10,
+            "beams": 300 if style.kind == "garage" else 10,
             "coffers": 3,
         }
     )
