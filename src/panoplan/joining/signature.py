@@ -24,7 +24,7 @@ from panoplan.inference.predictor import Analysis
 from panoplan.joining import keypoints
 from panoplan.joining.patches import PatchBasis, full_patches, patch_tints, patches_at, unit
 from panoplan.joining.verifier import shipped_verifier
-from panoplan.layout.layout import Layout
+from panoplan.layout.layout import ROOM_TYPES, Layout
 from panoplan.walls.evidence import Evidence
 
 VERSION = 1
@@ -59,6 +59,8 @@ class Signature:
     stairs_up: float
     stairs_down: float
     outdoors: float
+    types: Array
+    """The chance of each of `ROOM_TYPES`, or zeros if the model gives none."""
     corners: Array
     """The floor's outline."""
     doors: Array
@@ -133,6 +135,7 @@ def signature(analysis: Analysis, layout: Layout, basis: PatchBasis | None = Non
         stairs_up=scene.get("stairs_up", 0.0),
         stairs_down=scene.get("stairs_down", 0.0),
         outdoors=scene.get("not_a_room", 0.0),
+        types=np.array([(analysis.evidence.types or {}).get(kind, 0.0) for kind in ROOM_TYPES]),
         corners=as_complex(room.floor_polygon).round(4),
         doors=_door_ends(room).round(4),
         staircases=as_complex(np.reshape(stairs, (-1, 2))).round(4),
