@@ -9,7 +9,6 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
-from panoplan.benchmark.chromium import headless_chromium, wait_until_drawn
 from panoplan.layout.layout import Layout, PhotoReference, Scale
 from panoplan.viewer.finding import find_rooms
 from panoplan.viewer.server import Server
@@ -120,30 +119,3 @@ def record_of(l_room):
         return Layout(**({"room": l_room, "photo": reference, "model": "toy@0"} | fields))
 
     return record_of
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with headless_chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a small window. A script error, or a request to anywhere else, fails the test."""
-    faults = []
-    context = browser.new_context(viewport={"width": 1024, "height": 640})
-
-    def visit(url, drawn=True):
-        page = context.new_page()
-        home = ("blob:", "data:", url.partition("?")[0])
-        page.on("pageerror", faults.append)
-        page.on("request", lambda it: it.url.startswith(home) or faults.append(it.url))
-        page.goto(url)
-        if drawn:
-            wait_until_drawn(page)
-        return page
-
-    yield visit
-    context.close()
-    assert faults == []

@@ -12,9 +12,11 @@ from panoplan.geometry.frame import Array, plan_longitude, plan_points
 from panoplan.geometry.room import Opening, Room
 from panoplan.geometry.sight import first_walls, in_sight
 from panoplan.geometry.units import format_length
+from panoplan.layout.clarity import describe_confidence
 from panoplan.layout.layout import LEFT_OUT, Layout
 from panoplan.layout.measurements import OPENING_SIZES
 from panoplan.layout.quantities import length_text, wall_status
+from panoplan.layout.room_types import is_room
 from panoplan.viewer.document import Document
 from panoplan.viewer.messages import EditorScene, FixtureHandle, OpeningHandle, Refusal, RoomRow
 
@@ -40,11 +42,13 @@ def summary(document: Document) -> RoomRow:
     if error is not None:
         row |= {"error": refusal(error), "foreign": error.code == "not_a_layout"}
     if record is not None:
+        clarity = describe_confidence(record)
         row |= {
             "name": record.name,
             "edited": record.edited,
             "checked": record.checked,
             "confidence": record.confidence,
+            "clarity": clarity.level if clarity else None,
             "warned": bool(record.warnings),
             "left_out": LEFT_OUT in record.tags,
         }
@@ -66,8 +70,12 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
         if angle > _NARROWEST_LABELLED:
             label_places[wall] = rounded([*plan_points(plan_longitude(start) + angle / 2), 0])
     visible = in_sight(room, room.floor_polygon).tolist()
+    clarity = None if record.checked else describe_confidence(record, units)
+    scene = room_scene(record, units, _TEXTS_ACROSS, turn)
+    if not (is_room(record) or record.checked):
+        scene["figures"] = [("Floor area", "Not a room")]
     return {
-        **room_scene(record, units, _TEXTS_ACROSS, turn),
+        **scene,
         "floor_z": -room.camera_height,
         "ceiling_z": room.ceiling_z,
         "camera_height": text(room.camera_height),
@@ -81,6 +89,8 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
             "room_height": is_measured(record, "room_height"),
         },
         "type": record.type,
+        "clarity": clarity.level if clarity else None,
+        "advice": clarity.advice if clarity and room.doubtful_walls else None,
         "corners": [
             {"id": room.wall_ids[index], "at": at, "visible": visible[index]}
             for index, at in enumerate(rounded(room.floor_polygon))

@@ -8,6 +8,7 @@ from panoplan.editing.edit import Part
 from panoplan.exports.web.scene import Point, RoomScene
 from panoplan.geometry.fixtures import FixtureKind
 from panoplan.geometry.room import OpeningKind
+from panoplan.layout.clarity import Level
 from panoplan.layout.layout import RoomType, ScaleBasis, ScaleSource
 from panoplan.layout.measurements import OpeningSize
 
@@ -43,6 +44,8 @@ class RoomRow(TypedDict):
     edited: NotRequired[bool]
     checked: NotRequired[bool]
     confidence: NotRequired[float | None]
+    clarity: NotRequired[Level | None]
+    """The confidence in words, which is how the page shows it."""
     warned: NotRequired[bool]
     left_out: NotRequired[bool]
 
@@ -130,6 +133,9 @@ class EditorScene(RoomScene):
     height_sets_scale: bool
     measured: MeasuredHeights
     type: RoomType | None
+    clarity: Level | None
+    advice: str | None
+    """Which walls to check."""
     corners: list[CornerHandle]
     sightlines: list[Sightline]
     walls: list[WallHandle]

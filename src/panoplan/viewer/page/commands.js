@@ -45,6 +45,7 @@ function remove() {
   update({ selection: null });
   if (part === "corner") return edit({ op: "remove_corner", corner: id });
   if (part === "wall") return edit({ op: "remove_wall", wall: id });
+  if (part === "fixture") return edit({ op: "remove_fixture", fixture: id });
   return edit({ op: "remove_opening", opening: id });
 }
 
@@ -52,8 +53,20 @@ function remove() {
 async function accept(event) {
   if (state.tool === "trace") return finishTrace(snapping(event));
   if (!takeEnter()) return toast("To mark the room as checked and go on, press Enter once more.");
-  if (state.scene && !currentRoom().checked) await edit({ op: "set_checked", checked: true });
+  const { room } = state;
+  if (room?.scene && !room.checked && !room.left_out)
+    await edit({ op: "set_checked", checked: true });
   if (state.scene || state.failure) await openNextUnchecked();
+}
+
+async function toggleLeftOut() {
+  const { left_out } = await edit({ op: "set_left_out", left_out: !currentRoom().left_out });
+  if (left_out) toast("Left out. It keeps its file, and needs no check.");
+}
+
+function quarterTurn() {
+  if (state.selection?.part !== "fixture") throw new Error("Select a fixture first");
+  return edit({ op: "turn_fixture", fixture: state.selection.id, degrees: 90 });
 }
 
 /** @param {string} units */
@@ -71,7 +84,7 @@ async function forFolder(action) {
   update({ busy: "Rescaling the folder…" });
   try {
     await predictAll((left) => update({ busy: `Looking at every room: ${left} to go…` }));
-    await change(action, {}, room);
+    await change(action, { everywhere: byId("everywhere", HTMLInputElement).checked }, room);
   } finally {
     update({ busy: null });
   }
@@ -90,6 +103,7 @@ export const COMMANDS = {
   door: tool("door", "D", "Add a door"),
   window: tool("window", "W", "Add a window"),
   passage: tool("passage", "P", "Add a passage"),
+  fixture: tool("fixture", "F", "Add a fixture or stairs"),
   measure: tool("measure", "M", "Measure between two points"),
   trace: tool("trace", "T", "Trace the room anew"),
   snap: viewing("S", "Snap to right angles (or hold Alt)", () => update({ snap: !state.snap })),
@@ -108,6 +122,7 @@ export const COMMANDS = {
     help: "Turn the walls to the right",
     run: () => edit({ op: "turn", degrees: TURN_DEGREES }),
   },
+  "quarter-turn": { keys: ["R"], help: "Turn the selection by a quarter", run: quarterTurn },
   "toggle-open": { keys: ["O"], help: "No wall on the selected edge", run: toggleOpen },
   remove: {
     keys: ["Delete", "Backspace"],
@@ -125,6 +140,7 @@ export const COMMANDS = {
     help: "Checked, or not",
     run: () => edit({ op: "set_checked", checked: !currentRoom().checked }),
   },
+  "left-out": { keys: ["X"], help: "Leave the room out, or take it back", run: toggleLeftOut },
   accept: {
     keys: ["Enter"],
     help: "Mark checked and go on",

@@ -18,16 +18,22 @@ async function download(format) {
 }
 
 /** @param {import("#python").Setup["formats"][number]} format */
-function row([format, description]) {
+function row([format, description, missing]) {
   const label = [html("span", {}, description), html("code", {}, format)];
-  const button = html("button", { "data-format": format }, label);
+  const button = html("button", { "data-format": format, disabled: missing !== null }, label);
   button.onclick = async () => {
     button.ariaBusy = "true";
     await download(format).catch(complain);
     button.ariaBusy = "false";
     byId("export-menu").hidePopover();
   };
-  return button;
+  if (!missing) return button;
+  return html(
+    "div",
+    {},
+    button,
+    html("p", { class: "needs" }, "Needs ", html("code", {}, missing)),
+  );
 }
 
 watch(["setup"], () => byId("formats").replaceChildren(...(state.setup?.formats ?? []).map(row)));

@@ -27,7 +27,11 @@ export function dragging(describe, after = () => {}) {
   let lastEvent;
   const preview = new Preview((answer) => {
     const refused = answer instanceof Error;
-    tip(refused ? answer.message : null, lastEvent);
+    tip(
+      refused ? answer.message : (answer.question ?? null),
+      lastEvent,
+      refused ? "error" : "question",
+    );
     byId("ring").classList.toggle("refused", refused);
   });
   return {
@@ -84,7 +88,20 @@ function dragOpening({ view, scene, pressed, index, side: grabbed }) {
   return dragging((_, at) => ({ op: "move_opening", opening, side, grab, to: view.pointer(at) }));
 }
 
+/** @param {Grab} grab */
+function dragFixture({ view, scene, pressed, index }) {
+  const [fixture, grab] = [scene.fixtures[index].id, view.pointer(pressed)];
+  return dragging((event, at) => {
+    return { op: "move_fixture", fixture, grab, to: view.pointer(at), snap: snapping(event) };
+  });
+}
+
 /** @type {Record<Part, (grab: Grab) => Gesture>} */
-export const DRAGS = { corner: dragCorner, wall: dragWall, opening: dragOpening };
+export const DRAGS = {
+  corner: dragCorner,
+  wall: dragWall,
+  opening: dragOpening,
+  fixture: dragFixture,
+};
 
 watch(["dragging"], () => Object.assign(byId("ring"), { hidden: !state.dragging, className: "" }));

@@ -102,10 +102,11 @@ export function photoHandles(view, scene) {
     const d = line([...at, floor_z], [...at, ceiling_z]);
     return svg("path", { class: visible ? "upright" : "upright behind", d });
   });
-  const holes = openings.flatMap(({ kind, corners: frame }, index) => {
+  const holes = openings.flatMap(({ kind: plain, corners: frame, visible }, index) => {
+    const kind = visible ? plain : `${plain} behind`;
     const sides = frame.map((from, side) => view.line(from, frame[(side + 1) % 4]));
     const whole = sides.flat();
-    const d = !whole.includes(null) && shape(view, whole, true);
+    const d = visible && !whole.includes(null) && shape(view, whole, true);
     return [
       grip("opening", index, null, kind, [d ? svg("path", { class: "glass", d }) : null]),
       ...sides.map((points, side) =>
@@ -120,12 +121,27 @@ export function photoHandles(view, scene) {
       at[0] = clamp(at[0], 30, view.width - 30);
     return grip("length", index, null, `chip${selected("wall", index)}`, chip(at, length));
   });
+  const standing = scene.fixtures.map(({ corners: ring }, index) => {
+    const sides = ring.map((from, side) =>
+      line([...from, floor_z], [...ring[(side + 1) % 4], floor_z]),
+    );
+    return grip("fixture", index, null, "fixture", stroke(sides.join("")));
+  });
   const knobs = cornerKnobs(view, scene);
-  return [...uprights, ...holes, ...hidden, ...seen, ...lengths, ...knobs, marks(view)];
+  return [
+    ...uprights,
+    ...standing,
+    ...holes,
+    ...hidden,
+    ...seen,
+    ...lengths,
+    ...knobs,
+    marks(view),
+  ];
 }
 
 /** @type {(view: PlanView, scene: EditorScene) => Drawn[]} */
-export function planHandles(view, { corners, walls, openings }) {
+export function planHandles(view, { corners, walls, openings, fixtures }) {
   /** @type {(from: number[], to: number[]) => Drawn[]} */
   const line = (from, to) => stroke(pathData(view.line(from, to)));
   // Over the corners, or the end of an opening that touches one could not be grabbed.
@@ -135,6 +151,10 @@ export function planHandles(view, { corners, walls, openings }) {
     ),
   );
   return [
+    ...fixtures.map(({ corners: ring }, index) => {
+      const d = pathData(ring.map(view.toScreen, view), true);
+      return grip("fixture", index, null, "fixture", [svg("path", { class: "ink area", d })]);
+    }),
     ...walls.map(({ start, end }, index) => grip("wall", index, null, "wall", line(start, end))),
     ...openings.map(({ kind, corners: [start, end] }, index) =>
       grip("opening", index, null, kind, line(start, end)),

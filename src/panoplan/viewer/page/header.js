@@ -1,6 +1,7 @@
 // The bar at the top, the line at the foot, and whatever covers the stage.
 
 import { all, byId } from "../../exports/web/dom.js";
+import { keyLabel } from "./commands.js";
 import { edit } from "./editing.js";
 import { messageOf, toast } from "./notices.js";
 import { holdEnter } from "./slips.js";
@@ -28,6 +29,10 @@ function showRoom() {
   enable("next", place < order.length - 1);
   enable("undo", room?.can_undo);
   enable("redo", room?.can_redo);
+  byId("undo").title = `Undo ${room?.undo_label ?? ""} (${keyLabel("Ctrl+Z")})`;
+  byId("redo").title = `Redo ${room?.redo_label ?? ""} (${keyLabel("Ctrl+Shift+Z")})`;
+  byId("left-out").ariaPressed = String(Boolean(room?.left_out));
+  byId("left-out").textContent = room?.left_out ? "Left out" : "Leave out";
   byId("checked").ariaPressed = String(Boolean(room?.checked));
   byId("checked-text").textContent = room?.checked ? "Checked" : "Mark checked";
 }
@@ -51,7 +56,7 @@ function showServer() {
     count ? `${changes} not saved.` : "Earlier edits are saved, but new ones can't be.",
     server === "stopped" ? "To go on, run" : "If that lasts, stop it and run",
   ].join(" ");
-  byId("offline-command").textContent = setup ? "panoplan view" : "panoplan view";
+  byId("offline-command").textContent = setup?.command ?? "panoplan view";
 }
 
 function showCover() {

@@ -14,7 +14,8 @@ const FOR_TOOL = {
   door: opening("door"),
   window: opening("window"),
   passage: opening("passage"),
-  measure: "Click two points on the floor, the walls or the ceiling, in any view.",
+  fixture: "Choose a kind, then click the floor where it stands.",
+  measure: "Click two corners, or two points on the floor, the walls or the ceiling, in any view.",
   trace:
     "Click each corner in turn, on the floor or the ceiling. Enter or a double-click finishes, Backspace takes one back.",
 };
@@ -27,6 +28,7 @@ const FOR_PART = {
     "Drag to move the wall. With Shift, the whole floor moves and the ceiling lines stay.",
   "wall ceiling": "Drag to raise or lower the ceiling. With Shift, the wall moves instead.",
   opening: "Drag the middle to slide it, or a side to resize it. Delete removes it.",
+  fixture: "Drag to move it. R turns it, and Delete removes it.",
   length: "Click to type this wall's true length.",
 };
 

@@ -3,7 +3,10 @@
 import { byId, html, setText } from "../../exports/web/dom.js";
 import { edit } from "./editing.js";
 import { LengthField } from "./length-field.js";
+import { complain } from "./notices.js";
 import { state, update, watch } from "./store.js";
+import { fill } from "./widgets.js";
+import { counted, ROOM_TYPES } from "./words.js";
 
 /** @import { EditorScene, OpenRoom } from "#python" */
 
@@ -13,44 +16,38 @@ const roomHeight = new LengthField(
   "Room height",
   (text, seen) => edit({ op: "type_room_height", text }, seen),
   { id: "room-height" },
-);
+).measuring("room_height");
 const cameraHeight = new LengthField(
   "Camera height",
   (text, seen) => edit({ op: "type_camera_height", text }, seen),
   { id: "camera-height" },
-);
+).measuring("camera_height");
 byId("heights").append(roomHeight.element, cameraHeight.element);
 /** @type {Map<number, LengthField>} By the wall's id. */
 let wallFields = new Map();
+
+const roomType = byId("room-type", HTMLSelectElement);
+roomType.append(...Object.entries(ROOM_TYPES).map(([type, label]) => new Option(label, type)));
+roomType.addEventListener("change", () => {
+  const type = /** @type {EditorScene["type"]} */ (roomType.value || null);
+  roomType.blur();
+  edit({ op: "set_type", type }).catch(complain);
+});
 
 /** @param {number} wall */
 function wallField(wall) {
   const field = new LengthField("", (text, seen) => edit({ op: "type_wall", wall, text }, seen));
   field.input.onfocus = () => update({ selection: { part: "wall", id: wall, inList: true } });
   field.input.onblur = () => state.selection?.inList && update({ selection: null });
-  return field;
+  return field.measuring("wall", wall);
 }
 
-/** @type {WeakMap<Element, string>} */
-const lastItems = new WeakMap();
-
-/**
- * Builds an element's children again only if their items have changed.
- * @template Item
- * @param {Element} element
- * @param {Item[]} items
- * @param {(item: Item) => Node} build
- */
-export function fill(element, items, build) {
-  const key = JSON.stringify(items);
-  if (lastItems.get(element) !== key) element.replaceChildren(...items.map(build));
-  lastItems.set(element, key);
-}
-
-/** @type {(scene: EditorScene, room: OpenRoom) => void} */
-function showFigures({ figures: [area, ...others], cautions }, { confidence }) {
+/** @param {EditorScene} scene */
+function showFigures({ figures: [area, ...others], cautions, clarity, advice, type }) {
   const rows = others.filter(([label]) => label !== "Ceiling height");
-  if (confidence != null) rows.push(["Confidence", `${Math.round(confidence * 100)}%`]);
+  if (clarity) rows.push(["Walls in the photo", clarity]);
+  setText(byId("advice"), advice ?? "");
+  roomType.value = type ?? "";
   setText(byId("area"), area[1]);
   fill(byId("figures"), rows, ([label, value]) =>
     html("div", {}, html("dt", {}, label), html("dd", {}, value)),
@@ -65,10 +62,15 @@ function showScale(scene, room) {
   byId("scale-source").className = measured ? "badge good" : "badge doubtful";
   setText(byId("scale-note"), scene.scale_note);
   byId("scale-advice").hidden = measured;
-  roomHeight.show(scene.room_height);
-  cameraHeight.show(scene.camera_height);
+  roomHeight.show(scene.room_height, scene.measured.room_height);
+  cameraHeight.show(scene.camera_height, scene.measured.camera_height);
   byId("estimate-scale").hidden = measured || !room.edited || scene.scale_basis === "pooled";
-  const alone = room.folder_size < 2;
+  const alone = room.folder_size + room.other_folders_size < 2;
+  byId("everywhere-line").hidden = !room.other_folders_size || (measured && !scene.own_measurement);
+  setText(
+    byId("everywhere-text"),
+    `Also ${counted(room.other_folders_size, "room")} in other folders`,
+  );
   byId("share-scale").hidden = alone || !scene.own_measurement;
   byId("pool-scale").hidden = alone || measured;
 }
@@ -80,15 +82,15 @@ function showWalls({ walls }) {
   const fields = new Map();
   listed.forEach(({ id, length, status, measured, doubtful }, index) => {
     const field = wallFields.get(id) ?? wallField(id);
-    const note = measured ? "measured" : status.replace(/^seen(, )?/, "");
-    const classes = `badge${measured ? " good" : doubtful ? " doubtful" : ""}`;
-    fill(field.caption, [[index, note]], () =>
-      html("span", {}, `Wall ${index + 1} `, note && html("span", { class: classes }, note)),
+    const note = measured ? "" : status.replace(/^seen(, )?/, "");
+    const classes = doubtful ? "badge doubtful" : "badge";
+    fill(field.caption, [note], () =>
+      html("span", {}, `Wall ${id} `, note && html("span", { class: classes }, note)),
     );
     const isSelected = state.selection?.part === "wall" && state.selection.id === id;
     field.element.classList.toggle("selected", isSelected);
     field.input.dataset.wall = String(index);
-    field.show(length);
+    field.show(length, measured);
     fields.set(id, field);
   });
   const changed = [...fields.keys()].join() !== [...wallFields.keys()].join();

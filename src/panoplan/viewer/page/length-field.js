@@ -1,21 +1,26 @@
 // A box for typing a length. Python reads the text, and its refusal is shown under the box.
 
 import { html } from "../../exports/web/dom.js";
+import { edit } from "./editing.js";
 import { complain, messageOf } from "./notices.js";
 import { holdEnter } from "./slips.js";
 import { state } from "./store.js";
+import { actionButton } from "./widgets.js";
 
 /**
- * @import { OpenRoom } from "#python"
+ * @import { ForgetMeasurement, OpenRoom } from "#python"
  * @import { Attributes } from "../../exports/web/dom.js"
  * @typedef {(text: string, seen: OpenRoom) => Promise<unknown>} Submit
  */
+
+let made = 0;
 
 export class LengthField {
   #shown = "";
   /** @type {OpenRoom | null} The room as it was when typing began; null while nothing is typed. */
   #typedIn = null;
   #submit;
+  #measured = html("span", { class: "badge good", hidden: true }, "measured");
   #problem = html("p", { class: "problem", role: "alert", hidden: true });
 
   /**
@@ -27,8 +32,9 @@ export class LengthField {
     this.#submit = submit;
     const plain = { type: "text", spellcheck: "false", autocomplete: "off" };
     this.input = html("input", { ...plain, ...attributes });
-    this.caption = html("span", {}, label);
-    const line = html("label", {}, this.caption, this.input);
+    this.input.id ||= `length-${(made += 1)}`;
+    this.caption = html("label", { for: this.input.id }, label);
+    const line = html("div", { class: "line" }, this.caption, this.#measured, this.input);
     this.element = html("div", { class: "field" }, line, this.#problem);
     this.input.addEventListener("focus", () => this.input.select());
     this.input.addEventListener("input", () => this.takeAsTyped());
@@ -45,10 +51,31 @@ export class LengthField {
   }
 
   /**
+   * Says what it is the length of, so that a measurement can be given up.
+   * @param {ForgetMeasurement["of"]} of
+   * @param {number | null} id
+   */
+  measuring(of, id = null) {
+    const title = "Forget this measurement, so that edits may change the length";
+    const forget = () => edit({ op: "forget_measurement", of, id });
+    this.#measured.append(actionButton("×", forget, { title, "aria-label": title }));
+    return this;
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} measured
+   */
+  show(text, measured = false) {
+    this.#measured.hidden = !measured;
+    this.#showText(text);
+  }
+
+  /**
    * What the person is typing is never replaced.
    * @param {string} text
    */
-  show(text) {
+  #showText(text) {
     this.#shown = text;
     if (this.#typedIn || this.input.value === text) return;
     this.input.value = text;
@@ -64,7 +91,7 @@ export class LengthField {
   reset() {
     this.#typedIn = null;
     this.#complain(null);
-    this.show(this.#shown);
+    this.#showText(this.#shown);
   }
 
   /** Resolves with false if the length was refused. */
@@ -73,7 +100,7 @@ export class LengthField {
     this.#typedIn = null;
     try {
       if (seen && text.trim()) await submit(text, seen);
-      this.show(this.#shown);
+      this.#showText(this.#shown);
       return true;
     } catch (refusal) {
       const message = messageOf(refusal);
@@ -81,7 +108,7 @@ export class LengthField {
         [this.#typedIn, this.input.value] = [state.room, text];
         this.#complain(message);
       } else {
-        this.show(this.#shown);
+        this.#showText(this.#shown);
         complain(refusal);
       }
       return false;

@@ -30,7 +30,7 @@ export function askWallLength(scene, index, event) {
     await edit({ op: "type_wall", wall, text, rescale }, seen);
     close();
   };
-  const field = new LengthField(`Wall ${index + 1}`, sender(false));
+  const field = new LengthField(`Wall ${wall}`, sender(false));
   /** @type {(label: string, rescale: boolean) => HTMLElement} */
   function button(label, rescale) {
     function onclick() {

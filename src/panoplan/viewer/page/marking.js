@@ -8,8 +8,9 @@ import { holdEnter } from "./slips.js";
 import { currentRoom, state, update } from "./store.js";
 
 /**
- * @import { Pointer, Points } from "#python"
+ * @import { Points } from "#python"
  * @import { Spot } from "../../exports/web/dom.js"
+ * @import { Mark } from "./store.js"
  * @import { View } from "../../exports/web/view.js"
  */
 
@@ -26,7 +27,7 @@ export const isTracing = () => state.tool === "trace" && (unanswered > 0 || stat
 /**
  * Clicks may come faster than answers, so each waits for the one before.
  * @param {MouseEvent} event
- * @param {(before: Pointer[]) => Pointer[]} nextPointers
+ * @param {(before: Mark[]) => Mark[]} nextPointers
  */
 function mark(event, nextPointers) {
   const [{ tool }, room] = [state, currentRoom()];
@@ -46,7 +47,7 @@ function mark(event, nextPointers) {
 
 /**
  * @param {MouseEvent} event
- * @param {Pointer} pointer
+ * @param {Mark} pointer
  */
 export function measureTo(event, pointer) {
   mark(event, (before) => (before.length === 1 ? [...before, pointer] : [pointer]));
@@ -87,9 +88,9 @@ export async function finishTrace(snap) {
   finishing = true;
   try {
     await marking;
-    const [first, second, third, ...others] = state.marks?.pointers ?? [];
-    if (!third) throw new Error("Click at least three corners first");
-    await edit({ op: "trace", corners: [first, second, third, ...others], snap });
+    const corners = (state.marks?.pointers ?? []).filter((mark) => !("corner" in mark));
+    if (corners.length < 3) throw new Error("Click at least three corners first");
+    await edit({ op: "trace", corners: /** @type {any} */ (corners), snap });
     update({ tool: "select", marks: null, selection: null });
     holdEnter();
   } finally {

@@ -6,40 +6,24 @@ import { complain, toast } from "./notices.js";
 import { remember } from "./remembered.js";
 import { isCheckable, isWaiting, openRoom, sortRooms } from "./rooms.js";
 import { state, watch } from "./store.js";
+import { shortened } from "./widgets.js";
 
 /** @import { RoomRow } from "#python" */
 
 const ROW_HEIGHT = 36;
-const DOUBTFUL = 0.75;
-const KEPT_LETTERS = 7;
 
 const [scroller, list] = [byId("room-scroller"), byId("room-rows")];
 const sort = byId("sort", HTMLSelectElement);
 
 /** @param {RoomRow} room */
-function badge({ error, checked, edited, confidence, warned }) {
+function badge({ error, left_out, checked, edited, clarity, warned }) {
   if (error) return html("span", { class: "badge bad", title: error.message }, "refused");
+  if (left_out) return html("span", { class: "badge" }, "left out");
   if (checked) return null;
-  if (confidence == null) return edited && html("span", { class: "badge" }, "edited");
-  const classes = confidence < DOUBTFUL || warned ? "badge doubtful" : "badge";
-  const title = `The model's confidence${warned ? "; it has a warning" : ""}`;
-  return html("span", { class: classes, title }, `${Math.round(confidence * 100)}%`);
-}
-
-/**
- * A long name loses its middle, since it is the end that tells one photo from the next.
- * @param {string} name
- */
-export function shortened(name) {
-  const letters = [...new Intl.Segmenter().segment(name)].map(({ segment }) => segment);
-  const cut = letters.length > 2 * KEPT_LETTERS ? -KEPT_LETTERS : letters.length;
-  const [start, end] = [letters.slice(0, cut).join(""), letters.slice(cut).join("")];
-  return html(
-    "span",
-    { class: "title", dir: "auto" },
-    html("span", {}, start),
-    html("span", {}, end),
-  );
+  if (!clarity) return edited && html("span", { class: "badge" }, "edited");
+  const classes = clarity === "unclear" || warned ? "badge doubtful" : "badge";
+  const title = `The walls are ${clarity} in the photo${warned ? ", and there is a warning" : ""}`;
+  return html("span", { class: classes, title }, clarity);
 }
 
 /** @param {RoomRow} room */

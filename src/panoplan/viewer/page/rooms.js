@@ -19,7 +19,7 @@ const asPeopleCount = new Intl.Collator(undefined, { numeric: true }).compare;
 /** @param {RoomRow} room */
 export const isWaiting = (room) => !("checked" in room || room.error);
 /** @param {RoomRow} room */
-export const isCheckable = (room) => !room.error;
+export const isCheckable = (room) => !room.error && !room.left_out;
 
 /** @param {string} id */
 function isUnchecked(id) {

@@ -1,80 +1,133 @@
-// What can be done with the selected corner, wall or opening.
+// What can be done with the selected corner, wall, opening or fixture.
 
 import { byId, html } from "../../exports/web/dom.js";
 import { commandButton } from "./commands.js";
 import { edit } from "./editing.js";
 import { LengthField } from "./length-field.js";
-import { complain } from "./notices.js";
 import { indexIn, state, watch } from "./store.js";
+import { actionButton, buttonRow, choices } from "./widgets.js";
+import { FIXTURES } from "./words.js";
 
 /**
- * @import { EditorScene } from "#python"
+ * @import { EditorScene, LeafFacts } from "#python"
+ * @import { Submit } from "./length-field.js"
  * @import { Part } from "./store.js"
  * @typedef {{ parts: Node[], refresh: (scene: EditorScene, index: number) => string }} Card
  *   `refresh` gives its title.
  */
 
-const KINDS = /** @type {const} */ ([
-  ["door", "Door"],
-  ["window", "Window"],
-  ["passage", "Passage"],
-]);
-const SIZES = /** @type {const} */ ([
+const KINDS = { door: "Door", window: "Window", passage: "Passage" };
+const LEAVES = { unknown: "No swing", single: "Single", double: "Double", sliding: "Sliding" };
+const OPENING_SIZES = /** @type {const} */ ([
   ["width", "Width"],
   ["height", "Height"],
-  ["bottom", "Above the floor"],
-  ["start", "From its left corner"],
+  ["bottom", "Above floor"],
+  ["start", "From the left"],
+]);
+const FIXTURE_SIZES = /** @type {const} */ ([
+  ["width", "Width"],
+  ["depth", "Depth"],
 ]);
 
-/** @param {Node[]} others */
-const buttons = (...others) =>
-  html("div", { class: "buttons" }, others, commandButton("remove", "Remove"));
+const remove = () => commandButton("remove", "Remove");
 
-/** @returns {Card} */
-function cornerCard() {
-  return { parts: [buttons()], refresh: (_, index) => `Corner ${index + 1}` };
+/** @type {(id: number) => Card} */
+function cornerCard(id) {
+  return { parts: [buttonRow(remove())], refresh: () => `Corner ${id}` };
 }
 
-/** @returns {Card} */
-function wallCard() {
+/** @type {(id: number) => Card} */
+function wallCard(id) {
   const open = commandButton("toggle-open", "No wall here");
   return {
-    parts: [buttons(open)],
+    parts: [buttonRow(open, remove())],
     refresh({ walls }, index) {
       open.ariaPressed = String(walls[index].open);
-      return `Wall ${index + 1}`;
+      return `Wall ${id}`;
+    },
+  };
+}
+
+/**
+ * How a door opens.
+ * @param {number} opening
+ */
+function leafControls(opening) {
+  /** @type {LeafFacts | null} */
+  let leaf = null;
+  /** @param {Partial<LeafFacts>} changes */
+  function change(changes) {
+    const { kind = "single", hinge, opens } = leaf ?? {};
+    const whole = { kind, hinge: hinge ?? "start", opens: opens ?? "in", ...changes };
+    return edit({ op: "set_leaf", opening, leaf: whole });
+  }
+  const kinds = choices(LEAVES, (kind) =>
+    kind === "unknown" ? edit({ op: "set_leaf", opening, leaf: null }) : change({ kind }),
+  );
+  const flips = buttonRow(
+    actionButton("Other hinge", () => change({ hinge: leaf?.hinge === "start" ? "end" : "start" })),
+    actionButton("Other way", () => change({ opens: leaf?.opens === "in" ? "out" : "in" })),
+  );
+  return {
+    element: html("div", { class: "stack leaf" }, kinds.element, flips),
+    /** @param {LeafFacts | null} shown */
+    show(shown) {
+      leaf = shown;
+      kinds.show(leaf?.kind ?? "unknown");
+      flips.hidden = !leaf;
     },
   };
 }
 
 /** @type {(opening: number) => Card} */
 function openingCard(opening) {
-  const kinds = KINDS.map(([kind, label]) => {
-    const onclick = () => edit({ op: "set_kind", opening, kind }).catch(complain);
-    return html("button", { "data-kind": kind, onclick }, label);
-  });
-  const fields = SIZES.map(([size, label]) => {
-    /** @type {import("./length-field.js").Submit} */
+  const kinds = choices(KINDS, (kind) => edit({ op: "set_kind", opening, kind }));
+  const leaf = leafControls(opening);
+  const fields = OPENING_SIZES.map(([size, label]) => {
+    /** @type {Submit} */
     const submit = (text, seen) => edit({ op: "size_opening", opening, size, text }, seen);
+    const field = new LengthField(label, submit, { "data-size": size });
+    return { size, field: field.measuring(size, opening) };
+  });
+  return {
+    parts: [
+      kinds.element,
+      ...fields.map(({ field }) => field.element),
+      leaf.element,
+      buttonRow(remove()),
+    ],
+    refresh({ openings }, index) {
+      const shown = openings[index];
+      kinds.show(shown.kind);
+      leaf.show(shown.leaf);
+      leaf.element.hidden = shown.kind !== "door";
+      for (const { size, field } of fields) field.show(shown[size], shown.measured.includes(size));
+      return KINDS[shown.kind];
+    },
+  };
+}
+
+/** @type {(fixture: number) => Card} */
+function fixtureCard(fixture) {
+  const fields = FIXTURE_SIZES.map(([size, label]) => {
+    /** @type {Submit} */
+    const submit = (text, seen) => edit({ op: "size_fixture", fixture, size, text }, seen);
     return { size, field: new LengthField(label, submit, { "data-size": size }) };
   });
   return {
     parts: [
-      html("div", { class: "segments" }, kinds),
       ...fields.map(({ field }) => field.element),
-      buttons(),
+      buttonRow(commandButton("quarter-turn", "Turn"), remove()),
     ],
-    refresh({ openings }, index) {
-      for (const button of kinds)
-        button.ariaPressed = String(button.dataset.kind === openings[index].kind);
-      for (const { size, field } of fields) field.show(openings[index][size]);
-      return "Opening";
+    refresh({ fixtures }, index) {
+      for (const { size, field } of fields) field.show(fixtures[index][size]);
+      return FIXTURES[fixtures[index].kind];
     },
   };
 }
 
 /** @type {Record<Part, (id: number) => Card>} */
-const CARDS = { corner: cornerCard, wall: wallCard, opening: openingCard };
+const CARDS = { corner: cornerCard, wall: wallCard, opening: openingCard, fixture: fixtureCard };
 
 const [element, title] = [byId("selection"), html("h2")];
 /** @type {{ key: string, card: Card | null }} */

@@ -1,11 +1,12 @@
 // The page's state. Whoever shows a part of it watches that part.
 
 /**
- * @import { EditorScene, OpenRoom, Pointer, RoomRow, Setup } from "#python"
- * @typedef {"corner" | "wall" | "opening"} Part
+ * @import { EditorScene, FixtureHandle, OpenRoom, PointsRequest, RoomRow, Setup } from "#python"
+ * @typedef {"corner" | "wall" | "opening" | "fixture"} Part
  * @typedef {{ part: Part, id: number, inList?: boolean }} Selection
  *   With `inList`, its length has the focus in the panel, and it is only pointed out.
- * @typedef {{ pointers: Pointer[], points: number[][], label?: string | null }} Marks
+ * @typedef {PointsRequest["pointers"][number]} Mark
+ * @typedef {{ pointers: Mark[], points: number[][], label?: string | null }} Marks
  */
 
 export const state = {
@@ -35,6 +36,8 @@ export const state = {
   units: "metric",
   tool: "select",
   snap: true,
+  /** @type {FixtureHandle["kind"]} What the fixture tool places. */
+  fixtureKind: "wc",
   /** @type {Selection | null} */
   selection: null,
   dragging: false,

@@ -8,6 +8,8 @@ import { askWallLength } from "./length-popup.js";
 import { finishTrace, measureTo, traceTo } from "./marking.js";
 import { messageOf, tip } from "./notices.js";
 import { state, update, watch } from "./store.js";
+import { choices } from "./widgets.js";
+import { FIXTURES } from "./words.js";
 
 /**
  * @import { EditorScene, OpeningHandle, OpenRoom } from "#python"
@@ -54,25 +56,38 @@ function addCorner({ view, scene, target, pressed }, event) {
   edit({ op: "add_corner", at: view.pointer(pressed), wall }).then(done, refusedAt(event));
 }
 
+/** @param {OpenRoom} room */
+function selectAdded({ id, added }) {
+  if (id !== state.roomId || !added || added.part === "room") return;
+  update({ tool: "select", selection: { part: added.part, id: added.id } });
+}
+
+/** @type {(press: Press) => Gesture} */
+function addFixture({ view, pressed }) {
+  const placed = { kind: state.fixtureKind, at: view.pointer(pressed) };
+  return {
+    click: (event) => edit({ op: "add_fixture", ...placed }).then(selectAdded, refusedAt(event)),
+  };
+}
+
 /** @type {(kind: OpeningHandle["kind"]) => (press: Press) => Gesture} */
 const addOpening =
   (kind) =>
   ({ view, pressed }) => {
     const placed = { op: /** @type {const} */ ("add_opening"), kind, at: view.pointer(pressed) };
-    /** @param {OpenRoom} room */
-    function done({ scene }) {
-      const id = scene?.openings.at(-1)?.id;
-      update({ tool: "select", selection: id === undefined ? null : { part: "opening", id } });
-    }
     return {
-      ...dragging((_, at) => ({ ...placed, to: view.pointer(at) }), done),
-      click: (event) => edit(placed).then(done, refusedAt(event)),
+      ...dragging((_, at) => ({ ...placed, to: view.pointer(at) }), selectAdded),
+      click: (event) => edit(placed).then(selectAdded, refusedAt(event)),
     };
   };
 
 /** @type {(press: Press) => Gesture} */
-function measure({ view }) {
-  return { click: (event, at) => measureTo(event, view.pointer(at)) };
+function measure({ view, scene, target }) {
+  const dot = target?.part === "corner" && {
+    corner: scene.corners[target.index].id,
+    ceiling: target.side === "ceiling",
+  };
+  return { click: (event, at) => measureTo(event, dot && !event.altKey ? dot : view.pointer(at)) };
 }
 
 /** @type {Record<string, (press: Press) => Gesture>} */
@@ -83,6 +98,7 @@ export const TOOLS = {
   door: addOpening("door"),
   window: addOpening("window"),
   passage: addOpening("passage"),
+  fixture: addFixture,
   trace: ({ view }) => ({ click: (event, at) => traceTo(view, event, at, snapping(event)) }),
 };
 
@@ -115,7 +131,12 @@ export function useTools(view, editable) {
   });
 }
 
-watch(["tool", "snap"], () => {
+const fixtureKinds = choices(FIXTURES, (fixtureKind) => update({ fixtureKind }));
+byId("fixture-kinds").append(fixtureKinds.element);
+
+watch(["tool", "snap", "fixtureKind"], () => {
+  fixtureKinds.show(state.fixtureKind);
+  byId("fixture-kinds").hidden = state.tool !== "fixture";
   document.body.dataset.tool = state.tool;
   for (const button of all("button[data-tool]")) {
     button.ariaPressed = String(button.dataset.tool === state.tool);

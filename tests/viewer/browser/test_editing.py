@@ -1,8 +1,6 @@
-"""The editor in Chromium, used with the mouse and the keyboard."""
+"""Correcting rooms, from the drop to the download."""
 
-import io
 import json
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,74 +10,24 @@ from playwright.sync_api import expect
 
 from panoplan.benchmark.chromium import drop_files, wait_until_drawn
 from panoplan.errors import LayoutWarning
-from panoplan.exports.exporters import export_bytes
-from panoplan.exports.options import ExportOptions
 from panoplan.geometry.frame import PhotoFrame, pose_rotation
 from panoplan.layout.layout_file import read_layout, write_layout
 
-MARKUP = '<img src=x onerror="throw 1"></script>'
-expect.set_options(timeout=20_000)
-
-
-def in_photo(page, x, y, z):
-    """Where a point of the room is on the screen, in the flat view as it opens."""
-    box = page.locator("#photo").bounding_box()
-    scale = box["width"] / math.tau
-    return (
-        box["x"] + box["width"] / 2 + math.atan2(x, y) * scale,
-        box["y"] + box["height"] / 2 - math.atan2(z, math.hypot(x, y)) * scale,
-    )
-
-
-def knob(page, view, corner):
-    """The middle of a corner's handle, once what was asked for has been drawn."""
-    script = """async (selector) => {
-        await new Promise(requestAnimationFrame);
-        const box = document.querySelector(selector).getBoundingClientRect();
-        return [box.x + box.width / 2, box.y + box.height / 2];
-    }"""
-    return np.array(page.evaluate(script, f'#{view} [data-part="corner"][data-index="{corner}"]'))
-
-
-def in_plan(page, x, y):
-    """For `l_room` while its first two corners are where they began."""
-    first, second = knob(page, "plan", 0), knob(page, "plan", 1)
-    return first + np.array([x + 2, -(y + 1.5)]) * (first[1] - second[1]) / 4
-
-
-def wait_until_saved(page):
-    page.wait_for_selector('body:not([data-saving="true"])')
-
-
-def drag(page, start, end, release=True):
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(*end, steps=2)
-    if release:
-        page.mouse.up()
-        wait_until_saved(page)
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-        wait_until_saved(page)
-
-
-def download(page, format):
-    page.click("#export")
-    with page.expect_download() as started:
-        page.click(f'[data-format="{format}"]')
-    return started.value.suggested_filename, started.value.path().read_bytes()
-
-
-def pixels(page, view):
-    shot = page.locator(f"#{view}").screenshot()
-    return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB")).astype(int)
+from .driving import (
+    MARKUP,
+    download,
+    drag,
+    in_photo,
+    in_plan,
+    knob,
+    pixels,
+    press,
+    wait_until_saved,
+)
 
 
 def test_drop_drag_type_reload_and_download(start, visit, folder, tmp_path):
-    page = visit(start().url, drawn=False)
+    page = visit(start().url, drawn=False, webgl=True)
     expect(page.locator("#welcome")).to_contain_text(str(tmp_path / "panoplan-rooms"))
     drop_files(page, folder / "a.jpg")
     wait_until_drawn(page)
@@ -196,10 +144,11 @@ def test_a_folder_from_the_least_confident_in_two_tabs(start, visit, folder, mod
     page = visit(editor.url)
     page.click('[data-command="list"]')
     page.select_option("#sort", "confidence")
-    expect(page.locator(".room-row")).to_have_text(["c40%", "b60%", "a80%"])
+    expect(page.locator(".room-row")).to_have_text(["cunclear", "bunclear", "amostly clear"])
     expect(page.locator("#name")).to_have_attribute("placeholder", "c")
     expect(page.locator("#cautions")).to_contain_text(MARKUP)
     expect(page.locator("#figures")).to_contain_text("Volume (unreliable)")
+    expect(page.locator("#advice")).to_contain_text("Check wall 2")
     expect(page.locator("#scale-note")).to_contain_text("±7%")
     expect(page.locator('#plan [data-role="doubtful"]')).to_have_count(1)
     expect(page.locator('#photo .doubtful[data-index="1"]').first).to_be_attached()
@@ -226,7 +175,7 @@ def test_a_tilted_photo_is_shown_level_and_not_mirrored(start, visit, tmp_path, 
     # Each pixel's colour is its own level direction.
     Image.fromarray(np.uint8(127.5 + 127 * level)).save(tmp_path / "sky.png")
     write_layout(record_of(tmp_path / "sky.png", frame=frame), tmp_path / "sky.json")
-    page = visit(start(tmp_path / "sky.json").url)
+    page = visit(start(tmp_path / "sky.json").url, webgl=True)
     shown, box = pixels(page, "photo"), page.locator("#photo").bounding_box()
     for point in np.array([(3, -0.5, -0.7), (-2, 1.5, 0.6), (0.3, 2.5, -0.8)]):
         x, y = np.subtract(in_photo(page, *point), (box["x"], box["y"])).astype(int)
@@ -241,21 +190,3 @@ def test_a_tilted_photo_is_shown_level_and_not_mirrored(start, visit, tmp_path, 
     assert pixels(page, "photo")[y, x] == pytest.approx(expected, abs=10)
     drag(page, at, at + np.array([0, 12]))
     assert 12 < read_layout(tmp_path / "sky.json").room.area < 16.5
-
-
-@pytest.mark.parametrize("with_photo", [True, False])
-def test_the_html_export_shows_the_room_offline(visit, tmp_path, record_of, with_photo):
-    Image.new("RGB", (512, 256), (200, 30, 30)).save(tmp_path / "red.png")
-    record = record_of(tmp_path / "red.png", name=MARKUP)
-    data = export_bytes(record, "html", ExportOptions(with_photo=with_photo))
-    assert (b"data:image/jpeg" in data) == with_photo
-    assert str(tmp_path).encode() not in data
-    (tmp_path / "room.html").write_bytes(data)
-    page = visit((tmp_path / "room.html").as_uri())
-    expect(page.locator("h1")).to_have_text(MARKUP)
-    lengths = page.locator('#plan [data-part="length"]')
-    expect(lengths).to_have_text(["4.0 m", "3.0 m", "1.5 m", "2.0 m", "2.5 m", "5.0 m"])
-    expect(page.locator("footer")).to_contain_text("Scale assumed")
-    red, green, blue = pixels(page, "room").T
-    assert (red - blue > 20).mean() > 0.08  # The floor at least, in either finish.
-    assert ((red - green > 120).mean() > 0.1) == with_photo
