@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from panoplan.datasets.homes import open_homes
 from panoplan.datasets.reading import open_dataset
 from panoplan.errors import DatasetError
 from tests.datasets import trees
@@ -115,3 +116,16 @@ def test_a_bad_home_or_record_costs_no_other(tmp_path):
     codes = ["bad_heights", "bad_label", "bad_label", "duplicate_name", "bad_label", "bad_json"]
     assert [each.code for each in dataset.skipped] == codes
     assert dataset.skipped[-1].name == "0001/zind_data.json"
+
+
+def test_a_whole_home_has_its_poses_and_floors(tmp_path):
+    # The public sample's pano_15, whose first vertex lands at (0.51263, -0.59226) on ZInD's plan.
+    pose = {"translation": [1.109603, -1.036971], "rotation": 179.7212, "scale": 0.404226}
+    record = trees.zind_record(15, trees.BOX, floor_plan_transformation=pose)
+    record["layout_raw"]["vertices"][0] = [1.482158, -1.092968]
+    trees.zind_home(tmp_path, "0000", {15: record}, scale=3.550088)
+    (home,) = open_homes(tmp_path)
+    ((photo,), (room,)) = home.truth.photos, home.truth.rooms
+    assert (home.name, home.truth.storeys[0].name, room.type) == ("0000", "floor_01", "kitchen")
+    assert photo.camera_height == pytest.approx(1.435, abs=1e-3)
+    assert room.floor_polygon[0] / 3.550088 == pytest.approx([-0.51263, -0.59226], abs=1e-4)

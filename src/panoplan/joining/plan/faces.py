@@ -8,7 +8,7 @@ import shapely
 from panoplan.geometry.frame import Array
 from panoplan.joining.plan.sightings import Sightings
 
-USUAL_THICKNESS = 0.12
+USUAL_THICKNESS = 0.13
 THINNEST = 0.08
 THICKEST = 0.3
 """Rooms further apart may have a cupboard or a flue between them, and are left there."""
@@ -27,7 +27,7 @@ class Likeness:
     furthest: float
     """Metres, whatever their errors."""
     gap: float
-    """Along their line, between the end of one and the start of the other."""
+    """Along their line, between the end of one and the start of the other; if negative, an overlap."""
 
 
 def agreed_lines(walls: Sightings, likeness: Likeness) -> tuple[Array, Array]:

@@ -22,7 +22,7 @@ from panoplan.joining.plan.tidying import tidy_rooms
 from panoplan.joining.plan.viewpoint import Viewpoint
 from panoplan.layout.layout import RoomType
 
-ONE_FACE = Likeness(errors=2.0, furthest=0.4, gap=0.2)
+ONE_FACE = Likeness(errors=2.0, furthest=0.4, gap=-0.25)
 _ALONG_THE_AXES = np.radians(1.0)
 _SHORTEST_DOUBTFUL = 0.8
 

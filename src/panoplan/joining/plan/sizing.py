@@ -15,6 +15,8 @@ from panoplan.joining.plan.sightings import sightings_from
 from panoplan.joining.plan.viewpoint import Viewpoint
 
 SIZE_SPREAD = 0.045
+SHARED_SPREAD = 0.01
+OUTLYING = 1.5
 THICKNESS_SPREAD = 0.07
 _SIDE_BY_SIDE = 0.3
 _TOLERANCES = (4.0, 3.0, 2.0, 1.5, 1.0, 1.0, 1.0)
@@ -40,15 +42,23 @@ def agree_on_sizes(views: Sequence[Viewpoint]) -> list[Viewpoint]:
         (np.concatenate([-slopes[0], slopes[1]]), where), shape=(len(first), len(views))
     )
 
-    prior = np.diag([view.trust / SIZE_SPREAD**2 for view in views])
+    trust = np.array([view.trust for view in views])
     growth = np.zeros(len(views))
     for tolerance in _TOLERANCES:
         agreement = 1 / (1 + (misfit + effect @ growth) ** 2 / (variance * tolerance**2)) ** 2
         weights = agreement / _crowding(agreement, first, second) / variance
         weighted = effect.T @ sparse.diags_array(weights)
+        prior = _prior(trust, growth)
         growth = np.linalg.solve((weighted @ effect).toarray() + prior, -weighted @ misfit)
     factors = 1 + growth.clip(-0.3, 0.3)
     return [view.resized(float(factor)) for view, factor in zip(views, factors, strict=True)]
+
+
+def _prior(trust: Array, growth: Array) -> Array:
+    """Outlines err a little together, and each by itself mostly a little but sometimes a lot."""
+    own = growth - np.average(growth, weights=trust)
+    spreads = (SIZE_SPREAD**2 / trust) * (1 + (own / (OUTLYING * SIZE_SPREAD)) ** 2)
+    return np.linalg.inv(np.diag(spreads) + SHARED_SPREAD**2)
 
 
 def _crowding(agreement: Array, first: Array, second: Array) -> Array:
