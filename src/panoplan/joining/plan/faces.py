@@ -27,7 +27,7 @@ class Likeness:
     furthest: float
     """Metres, whatever their errors."""
     gap: float
-    """Along their line, between the end of one and the start of the other; if negative, an overlap."""
+    """Along their line, from the end of one to the start of the other. Negative is an overlap."""
 
 
 def agreed_lines(walls: Sightings, likeness: Likeness) -> tuple[Array, Array]:
