@@ -11,7 +11,16 @@ from check import BIN, ROOT, run
 
 VENV = ROOT / ".venv-lowest"
 PYTHON = VENV / BIN.name / "python"
-TEST_TOOLS = ["hypothesis", "jsonschema", "onnx", "playwright", "pypdf", "pytest", "pytest-xdist"]
+TEST_TOOLS = [
+    "hypothesis",
+    "jsonschema",
+    "onnx",
+    "playwright",
+    "pypdf",
+    "pytest",
+    "pytest-xdist",
+    "trimesh",
+]
 LEFT_OUT = ["tests/training", "tests/packaging", "tests/docs", "tests/inference/test_ray_batch.py"]
 
 

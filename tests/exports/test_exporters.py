@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from panoplan.errors import ExportError
+from panoplan.errors import ExportError, LayoutWarning
 from panoplan.exports.exporters import (
     FORMATS,
     check_installed,
@@ -51,6 +51,21 @@ def test_no_output_holds_a_path_or_the_photos_tags(record, photographed, tmp_pat
         assert b"GPS-SECRET" not in data
         assert tmp_path.name.encode() not in data
         assert path.suffix != ".png" or b"tEXtSoftware\0panoplan" in data[:512]
+
+
+def test_every_format_holds_the_name_and_the_warnings(record, photographed):
+    record = photographed(replace(record, warnings=(LayoutWarning("not_a_room", "Outdoors."),)))
+    unnamed, unwarned = replace(record, name=None), replace(record, warnings=())
+    for format in FORMATS:
+        data = export_bytes(record, format, OPTIONS)
+        if format in ("png", "plan.jpg"):
+            assert data != export_bytes(unnamed, format, OPTIONS)
+            assert data != export_bytes(unwarned, format, OPTIONS)
+        elif format.endswith("png"):
+            assert "Outdoors." in Image.open(io.BytesIO(data)).info["Description"]
+        elif format != "obj.zip":
+            assert b"Outdoors." in data, format
+            assert b"Kitchen" in data, format
 
 
 def test_a_moved_photo_is_named_with_image_and_nothing_is_half_written(
@@ -100,7 +115,7 @@ def test_the_default_outputs_import_no_heavy_library(record, photographed, tmp_p
         "import sys, panoplan\n"
         "layout = panoplan.Layout.load(sys.argv[1])\n"
         "for format in ('json', 'png', 'svg', 'glb'): layout.to_bytes(format)\n"
-        "print(sorted({'trimesh', 'scipy', 'ezdxf', 'reportlab'} & set(sys.modules)))"
+        "print(sorted({'trimesh', 'scipy', 'ezdxf', 'fpdf'} & set(sys.modules)))"
     )
     command = [sys.executable, "-c", program, tmp_path / "a.json"]
     assert subprocess.run(command, capture_output=True, check=True).stdout.strip() == b"[]"

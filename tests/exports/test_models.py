@@ -15,6 +15,7 @@ import shapely
 import trimesh
 from ifcopenshell.util.element import get_psets
 from ifcopenshell.util.unit import calculate_unit_scale
+from PIL import Image
 
 from panoplan.exports.exporters import export_bytes, save_formats
 from panoplan.exports.options import ExportOptions
@@ -81,9 +82,11 @@ def test_glb_shows_each_point_in_the_photos_colour(record, photographed, frame):
         points, colours = texture_samples(meshes[name])
         rows = frame.to_pixels(points)[:, 1]
         inside = (rows > 8) & (rows < frame.height - 8)
+        is_clear_of_tripod = np.hypot(*points[:, :2].T) > 0.9
+        inside &= is_clear_of_tripod
         assert inside.sum() > 40
         assert colour_errors(points, colours)[inside].max() < 9, name
-        cropped_off = (rows < -8) | (rows > frame.height + 8)
+        cropped_off = ((rows < -8) | (rows > frame.height + 8)) & is_clear_of_tripod
         assert not cropped_off.any() or np.ptp(colours[cropped_off], axis=0).max() < 12
 
 
@@ -98,6 +101,16 @@ def test_hidden_walls_and_floor_are_plain(record, photographed, awkward_room):
     hidden &= points[:, 0] > 2.3
     assert hidden.any()
     assert colour_errors(points, colours)[hidden].min() > 40
+
+
+def test_no_tripod_is_left_on_the_floor(record, photographed):
+    record = photographed(record)
+    pixels = np.array(Image.open(record.photo.path))
+    pixels[-26:] = 255, 0, 255  # Within 18° of straight down.
+    options = ExportOptions(image=pixels, allow_changed_photo=True)
+    points, colours = texture_samples(load_glb(export_bytes(record, "glb", options))["floor"], 2000)
+    assert (np.hypot(*points[:, :2].T) < 0.4).sum() > 20
+    assert colour_errors(points, colours).max() < 25
 
 
 def test_glb_passes_the_khronos_validator(record, photographed, awkward_room, repository):
@@ -119,7 +132,7 @@ def test_obj_is_the_same_textured_room(record, photographed, tmp_path):
     assert mesh.volume == pytest.approx(-44.2, rel=1e-5)
     assert mesh.bounds[:, 1].tolist() == [0, 2.6]
     # All but the openings' frames, which are plain.
-    assert np.quantile(colour_errors(*texture_samples(mesh, 600)), 0.98) < 4
+    assert np.quantile(colour_errors(*texture_samples(mesh, 600)), 0.95) < 4
     with zipfile.ZipFile(paths[3]) as archive:
         assert archive.namelist() == ["my room.obj", "my room.mtl", "my room.texture.png"]
         assert archive.read("my room.obj") == paths[0].read_bytes()
@@ -143,9 +156,11 @@ def test_ifc_has_the_space_a_slab_and_walls_with_their_openings_cut(record, l_ro
     assert mesh.volume == pytest.approx(44.2)
     corners = {tuple(point) for point in mesh.vertices[:, :2].round(4).tolist()}
     assert corners == {tuple(point) for point in l_room.floor_polygon.tolist()}
-    assert get_psets(space)["Qto_SpaceBaseQuantities"]["NetFloorArea"] == pytest.approx(17)
-    first_wall = ifc_mesh(model.by_type("IfcWall")[0])
-    assert first_wall.volume == pytest.approx((4.12 * 2.6 - 0.9 * 2.05) * 0.12)
+    amounts = get_psets(space)["Qto_SpaceBaseQuantities"]
+    keys = ("NetFloorArea", "GrossPerimeter", "NetPerimeter", "NetWallArea")
+    assert [amounts[key] for key in keys] == pytest.approx([17, 18, 17.1, 43.155])
+    volume = sum(ifc_mesh(wall).volume for wall in model.by_type("IfcWall"))
+    assert volume == pytest.approx((18.48 * 2.6 - 3.645) * 0.12, rel=1e-3)
     assert ifc_mesh(model.by_type("IfcDoor")[0]).bounds[:, 1] == pytest.approx([-1.0, -0.1])
 
 

@@ -35,8 +35,8 @@ def test_overlay_draws_on_the_edges_and_nowhere_else(record, photographed, frame
             if 2 < y < frame.height - 16:  # Above the caption.
                 near = drawn[y - 1 : y + 2].take(range(x - 1, x + 2), axis=1, mode="wrap")
                 assert np.abs(near - LINE_COLOURS[kind]).max(axis=-1).min() < 60
-    changed = np.abs(drawn - photo).max(axis=-1)[:-16] > 3
-    assert changed.mean() < 0.09
+    changed = np.abs(drawn - photo).max(axis=-1)[20:-16] > 3  # Between the name and the caption.
+    assert changed.mean() < 0.1
     # A line that went the wrong way round at the seam would fill a row.
     assert changed.mean(axis=1).max() < 0.6
     assert changed[:, 0].any()

@@ -1,21 +1,22 @@
 """Places each wall's dimension where its text is clear of everything else."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
 
-from panoplan.drawing.footprints import WALL_THICKNESS
 from panoplan.drawing.primitives import Dimension, Label, Line, text_width
 from panoplan.geometry.frame import Array
-from panoplan.geometry.room import Room, Wall
+from panoplan.geometry.room import Wall
+from panoplan.layout.home import HomeRoom
 
 MAX_DIMENSIONS = 48
 """A traced outline has hundreds of edges, and only the longest are worth reading."""
 
 # In text sizes from the wall, best first: outside, then inside, then further off.
 _OFFSETS = (2.4, -1.0, -2.6, 4.2, -4.2, 6.0)
+_INSIDE_OFFSETS = (-0.7, -2.4, -4.1)
 _CROSSING_COST = 4.0
 _CROWDING_COST = 3.2
 _MISSING_COST = 100.0
@@ -35,6 +36,14 @@ class Obstacles:
     def is_clear(self, box: shapely.Geometry) -> bool:
         return not shapely.intersects(box, self.marks + self.texts).any()
 
+    def first_clear(self, candidates: Iterable[Label]) -> list[Label]:
+        """The first that touches nothing, which is then an obstacle too; or none."""
+        for label in candidates:
+            if self.is_clear(box := label.box):
+                self.texts.append(box)
+                return [label]
+        return []
+
     def is_near_mark(self, box: shapely.Geometry, distance: float) -> bool:
         return bool(shapely.dwithin(box, self.marks, distance).any())
 
@@ -46,16 +55,20 @@ class Obstacles:
 
 
 def place_dimensions(
-    room: Room, texts: list[str], size: float, obstacles: Obstacles
+    room: HomeRoom, texts: list[str], size: float, obstacles: Obstacles, thickness: float | None
 ) -> list[Dimension]:
-    """Adds them to `obstacles`. A wall whose text fits nowhere gets none."""
+    """Adds them to `obstacles`. A wall whose text fits nowhere gets none.
+
+    They may lie beyond walls of that `thickness`; with None, they keep inside the room.
+    """
     walls = sorted(room.walls, key=lambda wall: -wall.length)[:MAX_DIMENSIONS]
     if len(room.walls) > MAX_DIMENSIONS:
         walls = [wall for wall in walls if wall.length > text_width(texts[wall.index], size)]
+    sites = [_Site(room.id, wall, size, thickness) for wall in walls]
     # Long walls look best in the usual place, but may leave a short one nowhere to go.
-    cost, placed = _place_in_order(walls, texts, size, obstacles)
-    if cost > _CROSSING_COST + len(walls) / 2:
-        other_cost, other = _place_in_order(walls[::-1], texts, size, obstacles)
+    cost, placed = _place_in_order(sites, texts, obstacles)
+    if cost > _CROSSING_COST + len(walls) / 2 and (thickness or len(placed) < len(walls)):
+        other_cost, other = _place_in_order(sites[::-1], texts, obstacles)
         placed = other if other_cost < cost else placed
     for dimension in placed:
         obstacles.add(dimension)
@@ -63,12 +76,12 @@ def place_dimensions(
 
 
 def _place_in_order(
-    walls: list[Wall], texts: list[str], size: float, drawn: Obstacles
+    sites: "list[_Site]", texts: list[str], drawn: Obstacles
 ) -> tuple[float, list[Dimension]]:
     obstacles = Obstacles(drawn.marks.copy(), drawn.texts.copy())
     total, placed = 0.0, []
-    for wall in walls:
-        cost, dimension = _best_place(_Site(wall, size), texts[wall.index], obstacles)
+    for site in sites:
+        cost, dimension = _best_place(site, texts[site.wall.index], obstacles)
         total += cost
         if dimension:
             obstacles.add(dimension)
@@ -84,8 +97,9 @@ def reading_angle(along: Array) -> float:
 class _Site:
     """Positions along a wall and out from it."""
 
-    def __init__(self, wall: Wall, size: float) -> None:
-        self.wall, self.size = wall, size
+    def __init__(self, room: int, wall: Wall, size: float, thickness: float | None) -> None:
+        self.room, self.wall, self.size, self.thickness = room, wall, size, thickness or 0.0
+        self.offsets = _OFFSETS if thickness else _INSIDE_OFFSETS
         self.start, self.end = np.array(wall.start), np.array(wall.end)
         self.along = (self.end - self.start) / wall.length
         self.axes = np.array([self.along, [-self.along[1], self.along[0]]])
@@ -96,7 +110,7 @@ class _Site:
     def lines(self, offset: float) -> list[Line]:
         """The dimension line, then an extension line and a tick at each end."""
         side, tick = np.sign(offset), 0.3 * self.size
-        foot = (WALL_THICKNESS if offset > 0 else 0) + side * tick
+        foot = (self.thickness if offset > 0 else 0) + side * tick
         lines = [Line("dimension", self.at((0, offset), (self.wall.length, offset)))]
         for end in (0, self.wall.length):
             lines.append(Line("extension", self.at((end, foot), (end, offset + side * tick))))
@@ -111,7 +125,7 @@ class _Site:
 
         def label(along: float, beyond: float, angle: float) -> Label:
             x, y = self.at((along, offset + side * beyond))[0]
-            return Label("dimension", text, (x, y), size, angle)
+            return Label("dimension", text, (x, y), size, angle, room=self.room)
 
         yield 0.0, label(length / 2, 0.9 * size, angle), []
         slack = (length - width) / 2
@@ -121,7 +135,7 @@ class _Site:
         else:
             square = reading_angle(self.axes[1])
             yield 1.5, label(length / 2, width / 2 + 0.6 * size, square), []
-        for reach in (2.5, 4.5):
+        for reach in (2.5, 4.5) if self.thickness else ():
             for shift in (0, -0.8, 0.8, -1.6, 1.6):
                 along = length / 2 + shift * width
                 leader = self.at(
@@ -133,10 +147,10 @@ class _Site:
 
 def _best_place(site: _Site, text: str, obstacles: Obstacles) -> tuple[float, Dimension | None]:
     best, lowest = None, _MISSING_COST
-    for rank, steps in enumerate(_OFFSETS):
+    for rank, steps in enumerate(site.offsets):
         if rank >= lowest:
             break
-        offset = steps * site.size + (WALL_THICKNESS if steps > 0 else 0)
+        offset = steps * site.size + (site.thickness if steps > 0 else 0)
         lines = site.lines(offset)
         if obstacles.crosses_text(shapely.MultiLineString([line.points for line in lines])):
             continue

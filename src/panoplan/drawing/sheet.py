@@ -1,248 +1,268 @@
-"""The plan on an A4 page with its heading, figures, key, scale bar and notes, for SVG and PDF.
+"""A home's plans on paper, all at one standard scale, as a listing plan or a technical drawing."""
 
-Lengths here are millimetres of paper, with the origin at the page's lower left.
-"""
-
+import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
-from panoplan.drawing.plan import Plan, camera_symbol, door_symbol, draw_plan, squared
-from panoplan.drawing.primitives import Label, Line, Shape, flattened, text_width
+from panoplan.drawing.captions import (
+    TAPED_NOTE,
+    home_cautions,
+    home_name,
+    home_scale_note,
+    part_name,
+    rough_area_text,
+)
+from panoplan.drawing.page import (
+    BAR_HEIGHT,
+    FIGURES_HEIGHT,
+    KEY_HEIGHT,
+    MARGIN,
+    Page,
+    read_logo,
+)
+from panoplan.drawing.panels import Panel, arrange
+from panoplan.drawing.plan import Look, Plan, draw_storey
+from panoplan.drawing.primitives import Label, flattened, shortened
+from panoplan.drawing.sheet_settings import PAPERS, SheetSettings
+from panoplan.drawing.walls import area_within_outer_walls, outer_thickness
 from panoplan.geometry.frame import Array
-from panoplan.geometry.units import FOOT
-from panoplan.layout.layout import Layout
-from panoplan.layout.quantities import cautions, printable, room_figures, scale_note
+from panoplan.layout.home import LISTED_APART, Home, Storey
+from panoplan.layout.quantities import printable, room_figures
+from panoplan.layout.spreading import floor_bounds, is_lone_room, squared, turned
 
-PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 210.0, 297.0, 15.0
-_RIGHT = PAGE_WIDTH - MARGIN
-_TEXT_WIDTH = _RIGHT - MARGIN
-_PLAN_TOP = 259.0
-_TEXT_SIZES = (3.2, 2.6, 2.1)  # Of dimensions: the first at which all of them find a place.
-_LARGEST_SCALE = 14.0
-_NOTE_SIZE, _NOTE_STEP, _MOST_NOTE_LINES = 2.7, 4.0, 16
+Groups = Sequence[Sequence[int]]
+"""For each page, the parts on it, as indices into `Home.parts`."""
 
-Mark = Shape | Line | Label
-
-
-@dataclass(frozen=True)
-class Style:
-    fill: str | None = None
-    stroke: str | None = None
-    width: float = 0.18
-    dash: tuple[float, ...] = ()
-    bold: bool = False
-
-
-INK, GREY, RULE, _BLUE, _AMBER = "#232a33", "#5f6975", "#c9ced4", "#1f6fb2", "#9a5200"
-STYLES = {
-    "floor": Style(fill="#f6f2ea"),
-    "wall": Style(INK, INK),
-    "inferred": Style("#d5d9de", INK, dash=(0.9, 0.6)),
-    "doubtful": Style("#f3b562", _AMBER),
-    "window": Style("#dcedf8", INK),
-    "glass": Style(stroke=INK),
-    "door": Style(stroke=INK, width=0.45),
-    "swing": Style(stroke=GREY),
-    "passage": Style(stroke=GREY, dash=(1.0, 0.8)),
-    "open": Style(stroke=INK, width=0.3, dash=(2.4, 0.9, 0.4, 0.9)),
-    "camera": Style(fill=_BLUE),
-    "view": Style(stroke=_BLUE, width=0.25),
-    "dimension": Style(stroke=GREY),
-    "extension": Style(stroke=GREY, width=0.13),
-    "tick": Style(stroke=INK, width=0.35),
-    "rule": Style(stroke=RULE, width=0.25),
-    "bar": Style(INK, INK),
-    "bar-gap": Style("#ffffff", INK),
+_LARGE = [step * 10**power for power in range(5) for step in (250, 500, 1000)]
+_RATIOS = {
+    "metric": [20, 25, 30, 40, 50, 60, 75, 100, 125, 150, 200, *_LARGE],
+    # Inches to the foot: 3/4, 1/2, 3/8, 1/4, 3/16, 1/8, 3/32, 1/16; then the engineer's scales.
+    "imperial": [16, 24, 32, 48, 64, 96, 128, 192, *(ratio * 24 // 25 for ratio in _LARGE)],
 }
-TEXT_STYLES = {
-    "title": Style(INK, bold=True),
-    "name": Style(INK, bold=True),
-    "figure": Style(INK, bold=True),
-    "area": Style(INK),
-    "dimension": Style(INK),
-    "scale": Style(INK),
-    "caution": Style(_AMBER),
-    "camera": Style(_BLUE),
-    "width": Style(GREY),
-    "note": Style(GREY),
-}
-_KEY = {
-    "camera": "Camera",
-    "door": "Door",
-    "window": "Window",
-    "passage": "Passage",
-    "open": "Open edge",
-    "inferred": "Inferred wall (hidden)",
-    "doubtful": "Doubtful wall",
-}
+_ANY_RATIO = [round(16 * 1.08**step) for step in range(160)]
+_ON_NO_RULER = (30, 40, 60)  # Fine for a listing, but a technical drawing is measured from.
+_SMALLEST_LEGIBLE = 128
+_LOOSE_PER_PAGE = 6
+_ROOM_TEXT_SIZES = (3.0, 2.5, 2.1)  # The first at which all of the dimensions find a place.
+_LEAST_DIMENSION_REACH = 7.0
+_OUTWARD = np.array([[-1.0], [1.0]])
+_MOST_NOTE_LINES = {False: 8, True: 16}
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
-    title: str
-    marks: list[Mark]
+class _Choice:
+    home: Home
+    paper: tuple[float, float]
     ratio: float
-    """The plan's scale is 1:ratio."""
 
 
-def compose_sheet(
-    layout: Layout, units: str, ratios: Iterable[float] | None = None, numbered: bool = False
-) -> Sheet:
-    """The plan fills its space, or takes the first of the standard `ratios` at which it fits."""
-    notes, notes_top = footnotes(layout, units)
-    figures_y = notes_top + 7
-    key_y = figures_y + 18
-    bar_y = key_y + 10
-    space = np.array([[MARGIN, bar_y + 8], [_RIGHT, _PLAN_TOP]])
-    plan, ratio = _fit_plan(layout, units, space[1] - space[0], ratios, numbered)
-    shift = space.mean(axis=0) - plan.bounds.mean(axis=0) * 1000 / ratio
+class Sheets:
+    """Composes the pages of one home. `subtitle` says what kind of drawing they are."""
 
-    title = printable(layout.name) or "Floor plan"
-    subtitle = "Floor plan from a 360° photo" if layout.name else "From a 360° photo"
-    if not plan.is_fully_dimensioned:
-        subtitle += "; some walls are not dimensioned"
-    marks = heading(title, subtitle)
-    if ratios is not None:
-        marks.append(Label("scale", _ratio_text(ratio, units), (_RIGHT, 268), 3.2, anchor="end"))
-    marks += [_placed(mark, 1000 / ratio, shift) for mark in flattened(plan.primitives)]
-    marks += _scale_bar(ratio, units, bar_y)
-    marks += _key({each.role for each in plan.primitives}, key_y)
-    marks += _figures(room_figures(layout, units), figures_y)
-    return Sheet(title, marks + notes, ratio)
+    def __init__(self, home: Home, look: Look, settings: SheetSettings, subtitle: str) -> None:
+        self.home, self.look, self.settings = squared(home), look, settings
+        self._subtitle, self._logo = subtitle, read_logo(settings)
+        self._is_lone = len(home.rooms) == 1
+        self._outer_areas = [area_within_outer_walls(part) for part in home.parts]
+        self._storeys = list(range(len(home.storeys)))
+        self._loose = list(range(len(home.storeys), len(home.parts)))
+        self.name = home_name(home)
+        self.states_scale = True
+        """False for a picture, which has no size on paper, and so may be at any scale."""
+
+    def on_one_sheet(self) -> Page:
+        """On paper as large as it takes to keep several storeys legible."""
+        group = self._storeys + self._loose
+        return self._compose([group], _SMALLEST_LEGIBLE if len(group) > 1 else math.inf)[0]
+
+    def for_print(self) -> list[Page]:
+        """All on one page if that is legible, and else as `apart`."""
+        return self._on_paper([self._storeys + self._loose], 0, _SMALLEST_LEGIBLE) or self.apart()
+
+    def apart(self) -> list[Page]:
+        """A page for each storey, then the loose parts."""
+        starts = range(0, len(self._loose), _LOOSE_PER_PAGE)
+        loose = [self._loose[start : start + _LOOSE_PER_PAGE] for start in starts]
+        return self._compose([*([storey] for storey in self._storeys), *loose])
+
+    def by_storey(self) -> list[Page]:
+        """A page for each storey, with the loose parts beside the first."""
+        others = ([storey] for storey in self._storeys[1:])
+        return self._compose(
+            [self._storeys[:1] + self._loose, *others], 200 if self._loose else math.inf
+        )
+
+    def blank_page(
+        self, subtitle: str, paper: tuple[float, float] | None = None
+    ) -> tuple[Page, float]:
+        """With the heading and the notes; and how far up those reach."""
+        page = Page(*(paper or PAPERS[self.settings.paper]))
+        title, *rest = filter(None, [printable(self.settings.address), self.name, subtitle])
+        page.add_heading(title, "  ·  ".join(rest), self.settings, self._logo)
+        return page, page.add_notes(self._notes(), _MOST_NOTE_LINES[self.look.working_marks])
+
+    def _compose(self, groups: Groups, smallest: float = math.inf) -> list[Page]:
+        """Captions and labels keep their size, so very many parts fit no A4 at any scale."""
+        growth = 0
+        while not (pages := self._on_paper(groups, growth, smallest if growth < 3 else math.inf)):
+            growth += 1
+        return pages
+
+    def _on_paper(self, groups: Groups, growth: int, smallest: float) -> list[Page]:
+        """At the largest scale that fits, on paper `growth` sizes up. Empty if none does."""
+        width, height = (side * 2 ** (growth / 2) for side in PAPERS[self.settings.paper])
+        papers = [(width, height)] if self._is_lone else [(width, height), (height, width)]
+        spaces = {paper: self._framed(paper)[1] for paper in papers}
+        homes = [self.home] if self._is_lone else [self.home, turned(self.home, 90)]
+        walls = {part: _wall_bounds(home, part) for home in homes for part in home.parts}
+        # How far labels reach beyond the walls, in millimetres, is known only once they are placed.
+        reach = dict.fromkeys(walls, _OUTWARD * (_LEAST_DIMENSION_REACH * self._is_lone))
+        for ratio in self._ratios(smallest):
+            for home, paper in itertools.product(homes, papers):
+                rough = [
+                    self._panel(index, walls[part] + reach[part] * ratio / 1000)
+                    for index, part in enumerate(home.parts)
+                ]
+                if not all(
+                    arrange([rough[i] for i in group], ratio, spaces[paper]) for group in groups
+                ):
+                    continue
+                choice = _Choice(home, paper, ratio)
+                plans = [self._plan(choice, part, spaces[paper]) for part in home.parts]
+                pages = [self._page(choice, group, [plans[i] for i in group]) for group in groups]
+                if all(pages):
+                    return list(filter(None, pages))
+                for part, plan in zip(home.parts, plans, strict=True):
+                    reach[part] = (plan.bounds - walls[part]) * 1000 / ratio * 0.9
+        return []
+
+    def _ratios(self, smallest: float) -> list[int]:
+        ratios = _RATIOS[self.look.units] if self.states_scale else _ANY_RATIO
+        unwanted = _ON_NO_RULER if self.look.working_marks else ()
+        return [ratio for ratio in ratios if ratio <= smallest and ratio not in unwanted]
+
+    def _page(self, choice: _Choice, group: Sequence[int], plans: list[Plan]) -> Page | None:
+        page, space = self._framed(choice.paper)
+        panels = [self._panel(i, plan.bounds) for i, plan in zip(group, plans, strict=True)]
+        feet = arrange(panels, choice.ratio, space)
+        if not feet:
+            return None
+        for panel, plan, foot in zip(panels, plans, feet, strict=True):
+            page.marks += panel.marks(flattened(plan.primitives), choice.ratio, foot)
+        self._add_scale(page, choice, space[0, 1] - BAR_HEIGHT, plans, group)
+        return page
+
+    def _plan(self, choice: _Choice, part: Storey, space: Array) -> Plan:
+        per_millimetre = choice.ratio / 1000
+        sizes = _ROOM_TEXT_SIZES if self._is_lone else (2.7 if choice.ratio <= 64 else 2.3,)
+        for size in sizes:
+            plan = draw_storey(choice.home, part, self.look, size * per_millimetre)
+            fits = np.ptp(plan.bounds, axis=0) <= np.ptp(space, axis=0) * per_millimetre
+            if plan.is_fully_dimensioned and fits.all():
+                break
+        return plan
+
+    def _framed(self, paper: tuple[float, float]) -> tuple[Page, Array]:
+        """A page with all that the scale does not change, and the space left for plans."""
+        page, bottom = self.blank_page(self._subtitle, paper)
+        page.add_figures(self._figures(), bottom)
+        bottom += FIGURES_HEIGHT + KEY_HEIGHT * self.look.working_marks + BAR_HEIGHT
+        return page, np.array([[MARGIN, bottom], [page.right, page.top]])
+
+    def _add_scale(
+        self, page: Page, choice: _Choice, bottom: float, plans: list[Plan], group: Sequence[int]
+    ) -> None:
+        page.ratio, x, y = choice.ratio, MARGIN + 1, bottom + 3.6
+        for units in self.look.all_units:
+            x = page.add_scale_bar(choice.ratio, units, x, y)
+        facts = [self._ratio_text(choice)] * self.states_scale
+        if not all(plan.is_fully_dimensioned for plan in plans):
+            facts.append("some walls are not dimensioned")
+        for row, fact in enumerate(facts):
+            page.write("note", fact, x, y - 1.2 + 3.2 * (len(facts) - 1 - row), 2.4)
+        # A loose part has a frame of its own, in which north is not known.
+        if choice.home.north is not None and group[0] in self._storeys:
+            page.add_north(choice.home.north, y)
+        if self.look.working_marks:
+            roles = {
+                mark.role
+                for plan in plans
+                for mark in plan.primitives
+                if not isinstance(mark, Label)
+            }
+            page.add_key(roles, bottom - KEY_HEIGHT / 2 + 0.5)
+
+    def _ratio_text(self, choice: _Choice) -> str:
+        text = f"Scale 1:{choice.ratio:.0f}"
+        if self.look.units == "imperial":
+            text += f' ({Fraction(12, round(choice.ratio))}" = 1\' 0")'
+        is_standard = sorted(choice.paper) == sorted(PAPERS[self.settings.paper])
+        size = "{:.0f} × {:.0f} mm".format(*choice.paper)
+        return f"{text} at {self.settings.paper if is_standard else size}"
+
+    def _panel(self, index: int, bounds: Array) -> Panel:
+        part = self.home.parts[index]
+        if self._is_lone:
+            return Panel(bounds)
+        name = shortened(part_name(self.home, part), 1, 20)
+        if not part.area:
+            return Panel(bounds, name)
+        if len(part.rooms) == 1:
+            return Panel(bounds, name, (self._area(part.area),))
+        facts = (
+            f"{self._area(part.area)} within the rooms",
+            f"{self._area(self._outer_areas[index])} within the outer walls",
+        )
+        return Panel(bounds, name, facts)
+
+    def _area(self, square_metres: float) -> str:
+        room = self.home.rooms[0]
+        first, *others = (rough_area_text(room, square_metres, u) for u in self.look.all_units)
+        return " / ".join([first, *(other.removeprefix("≈ ") for other in others)])
+
+    def _figures(self) -> list[tuple[str, str]]:
+        home = self.home
+        if self._is_lone:
+            rows = zip(*(room_figures(home.rooms[0], u) for u in self.look.all_units), strict=True)
+            return [(row[0][0], " / ".join(value for _, value in row)) for row in rows]
+        apart = [room for room in home.rooms if room.type in LISTED_APART and not room.may_repeat]
+        kinds = " and ".join(sorted({str(room.type) for room in apart})).capitalize()
+        areas = {
+            "Total within the rooms": home.area,
+            "Total within the outer walls": sum(self._outer_areas),
+            "Of which not joined": home.loose_area,
+            f"{kinds}, not in the totals": sum(room.area for room in apart),
+        }
+        return [(label, self._area(area)) for label, area in areas.items() if area]
+
+    def _notes(self) -> list[tuple[str, str]]:
+        home, look = self.home, self.look
+        method = (
+            "Measured between the walls' inside faces from 360° photos, to no surveying standard."
+        )
+        if any(room.model and not room.checked for room in home.rooms):
+            method += " Drawn automatically: check on site before relying on it."
+        notes = [("note", f"{method} Wall thickness is indicative.")]
+        notes.append(("note", home_scale_note(home, look.units)))
+        if look.dimensions and any(room.taped_walls for room in home.rooms):
+            notes.append(("note", TAPED_NOTE))
+        role = "caution" if look.working_marks else "note"
+        return notes + [(role, caution) for caution in home_cautions(home)]
 
 
-def heading(title: str, subtitle: str) -> list[Mark]:
-    # Bold type is wider than the estimate.
-    size = min(max(0.9 * _TEXT_WIDTH / text_width(title, 1), 4.0), 7.5)
-    first, *rest = _wrap(title, size / 0.9)
-    return [
-        Label("title", first + "…" * bool(rest), (MARGIN, 277), size, anchor="start"),
-        Label("note", subtitle, (MARGIN, 268), 3.2, anchor="start"),
-        _rule(263.5),
-    ]
+def _wall_bounds(home: Home, part: Storey) -> Array:
+    return floor_bounds([part]) + _OUTWARD * outer_thickness(home, part)
 
 
-def _fit_plan(
-    layout: Layout, units: str, space: Array, ratios: Iterable[float] | None, numbered: bool
-) -> tuple[Plan, float]:
-    extent = np.ptp(squared(layout.room).floor_polygon, axis=0) + 0.3
-    # Dimensions take paper, not metres, and how much is known only once they are placed.
-    margin = 8 * _TEXT_SIZES[0] if ratios is None else 6 * _TEXT_SIZES[-1]
-    least = max(float((extent * 1000 / (space - margin)).max()), _LARGEST_SCALE)
-    for ratio in ratios or (least * 1.1**step for step in range(20)):
-        for size in _TEXT_SIZES if ratio >= least else ():
-            plan = draw_plan(layout, units, size * ratio / 1000, numbered=numbered)
-            fits = (np.ptp(plan.bounds, axis=0) * 1000 / ratio <= space).all()
-            if fits and (plan.is_fully_dimensioned or size == _TEXT_SIZES[-1]):
-                return plan, ratio
-    return plan, ratio
+def listing_sheets(home: Home, look: Look, settings: SheetSettings) -> Sheets:
+    """For a buyer: names and sizes, and no working marks. A lone room keeps its dimensions."""
+    return Sheets(home, replace(look, dimensions=is_lone_room(home)), settings, "Floor plan")
 
 
-def _ratio_text(ratio: float, units: str) -> str:
-    inches = f' ({Fraction(12, round(ratio))}" = 1\' 0")' if units == "imperial" else ""
-    return f"Scale 1:{ratio:.0f}{inches} at A4"
-
-
-def _placed(mark: Mark, scale: float, shift: Array) -> Mark:
-    if isinstance(mark, Shape):
-        return replace(mark, rings=tuple(ring * scale + shift for ring in mark.rings))
-    if isinstance(mark, Line):
-        return replace(mark, points=mark.points * scale + shift)
-    x, y = np.array(mark.position) * scale + shift
-    return replace(mark, position=(x, y), size=mark.size * scale)
-
-
-def footnotes(layout: Layout, units: str) -> tuple[list[Mark], float]:
-    """The scale's source and the cautions, at the foot of a page; and how far up they reach."""
-    general = "Lengths are between inside faces. Wall thickness and door swings are indicative."
-    if layout.model and not layout.checked:
-        general += " Drawn automatically: check on site before ordering."
-    notes = [("scale", scale_note(layout, units))]
-    notes += [("caution", text) for text in cautions(layout)] + [("note", general)]
-    lines = [(role, line) for role, text in notes for line in _wrap(text, _NOTE_SIZE)]
-    if len(lines) > _MOST_NOTE_LINES:
-        lines[_MOST_NOTE_LINES - 1 :] = [("caution", "The layout file has further warnings.")]
-    top = MARGIN + _NOTE_STEP * len(lines)
-    return [
-        Label(role, text, (MARGIN, top - row * _NOTE_STEP), _NOTE_SIZE, anchor="start")
-        for row, (role, text) in enumerate(lines, 1)
-    ], top
-
-
-def _wrap(text: str, size: float) -> Iterator[str]:
-    """Lines that fit the page, broken at spaces where the script has them."""
-    line, used = "", 0.0
-    for character in text:
-        line, used = line + character, used + text_width(character, size)
-        if used > _TEXT_WIDTH:
-            cut = line.rfind(" ") + 1 or len(line) - 1
-            yield line[:cut].rstrip()
-            line = line[cut:]
-            used = text_width(line, size)
-    yield line
-
-
-def _rule(y: float) -> Line:
-    return Line("rule", np.array([[MARGIN, y], [_RIGHT, y]]))
-
-
-def _box(role: str, left: float, right: float, y: float, half: float) -> Shape:
-    corners = [[left, y - half], [right, y - half], [right, y + half], [left, y + half]]
-    return Shape(role, (np.array(corners),))
-
-
-def _figures(figures: list[tuple[str, str]], y: float) -> list[Mark]:
-    marks: list[Mark] = [_rule(y + 12.5), _rule(y - 5.5)]
-    for column, (label, value) in enumerate(figures):
-        x = MARGIN + column * _TEXT_WIDTH / len(figures)
-        role = "caution" if "unreliable" in label else "note"
-        size = min(5.0, 31 / text_width(value, 1))
-        marks.append(Label(role, label, (x, y + 7.3), 2.9, anchor="start"))
-        marks.append(Label("figure", value, (x, y + 0.7), size, anchor="start"))
-    return marks
-
-
-def _scale_bar(ratio: float, units: str, y: float) -> list[Mark]:
-    name, metres = ("ft", FOOT) if units == "imperial" else ("m", 1.0)
-    paper = metres * 1000 / ratio
-    power = 10 ** math.floor(math.log10(65 / paper))
-    total, parts = max(
-        (n * power, parts) for n, parts in ((1, 2), (2, 4), (5, 5)) if n * power * paper <= 65
-    )
-    marks: list[Mark] = []
-    for part in range(parts + 1):
-        x, step = MARGIN + part * total / parts * paper, total / parts * paper
-        if part < parts:
-            marks.append(_box("bar-gap" if part % 2 else "bar", x, x + step, y - 1.5, 0.6))
-        text = f"{part * total / parts:g}" + (f" {name}" if part == parts else "")
-        marks.append(Label("note", text, (x, y + 1.6), 2.6))
-    return marks
-
-
-def _key(roles: set[str], y: float) -> list[Mark]:
-    marks: list[Mark] = []
-    x = MARGIN
-    for role, text in _KEY.items():
-        if role in roles:
-            marks += _key_symbol(role, x, y)
-            marks.append(Label("note", text, (x + 7.5, y), _NOTE_SIZE, anchor="start"))
-            x += 11 + text_width(text, _NOTE_SIZE)
-    return marks
-
-
-def _key_symbol(role: str, x: float, y: float) -> list[Mark]:
-    across = np.array([[x, y], [x + 6, y]])
-    up = np.array([0.0, 1.0])
-    if role == "camera":
-        return [*camera_symbol(np.array([x + 1.5, y]), 2.8, np.pi / 2)]
-    if role == "door":
-        return [*door_symbol(np.array([x + 2, y - 1.8]), np.array([x + 5.6, y - 1.8]), up)]
-    if role == "passage":
-        return [Line(role, across + up), Line(role, across - up)]
-    if role == "open":
-        return [Line(role, across)]
-    return [_box(role, x, x + 6, y, 1), *([Line("glass", across)] if role == "window" else [])]
+def technical_sheets(home: Home, look: Look, settings: SheetSettings) -> Sheets:
+    look = replace(look, working_marks=True, numbered=True, dimensions=True)
+    return Sheets(home, look, settings, "Technical drawing")

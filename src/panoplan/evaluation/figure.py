@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from panoplan.datasets.pixels import level_pixels
-from panoplan.drawing.plan import camera_symbol
 from panoplan.drawing.primitives import Shape
+from panoplan.drawing.symbols import camera_symbol
 from panoplan.errors import PanoplanError
 from panoplan.evaluation.run import Example
 from panoplan.exports.overlay import draw_outlines

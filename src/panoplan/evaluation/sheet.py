@@ -1,9 +1,10 @@
 """A contact sheet of the worst rooms."""
 
-from importlib import resources
+import io
 from pathlib import Path
 
 import numpy as np
+import pymupdf_fonts
 from PIL import Image, ImageDraw, ImageFont
 
 from panoplan.errors import SettingsError
@@ -21,8 +22,6 @@ from panoplan.layout.quantities import printable
 
 _HEADING, _CAPTION, _GAP = 64, 58, 16
 _LONGEST_LINE = 110
-_FONT = str(resources.files("panoplan.drawing") / "fonts" / "DejaVuSans.ttf")
-"""Pillow's own has no accents, Greek or Cyrillic for the rooms' names."""
 
 
 def check_sheet_name(path: Path) -> None:
@@ -44,9 +43,12 @@ def draw_sheet(evaluation: Evaluation) -> Image.Image:
     size = columns * width + _GAP, -(-len(examples) // columns) * height + _HEADING
     sheet = Image.new("RGB", size, "white")
     draw = ImageDraw.Draw(sheet)
+    # Pillow's own font has no accents, Greek or Cyrillic for the rooms' names.
+    typeface = pymupdf_fonts.myfont("figo")
 
     def write(text: str, x: float, y: float, size: int, colour: tuple[int, int, int] = INK) -> None:
-        draw.text((x, y), printable(text)[:_LONGEST_LINE], colour, ImageFont.truetype(_FONT, size))
+        font = ImageFont.truetype(io.BytesIO(typeface), size)
+        draw.text((x, y), printable(text)[:_LONGEST_LINE], colour, font)
 
     counts = f"worst {len(examples)} of {report.overall.rooms:,} rooms"
     mean = f"mean 3D IoU {report.overall.iou_3d:.1f}"

@@ -3,6 +3,7 @@
 import numpy as np
 from PIL import Image
 
+from panoplan.drawing.captions import description
 from panoplan.errors import ExportError
 from panoplan.exports.images import png_bytes
 from panoplan.exports.options import ExportOptions
@@ -15,8 +16,8 @@ from panoplan.geometry.frame import (
 )
 from panoplan.geometry.room import Room
 from panoplan.geometry.sight import first_walls
+from panoplan.layout.home import Home
 from panoplan.layout.layout import Layout
-from panoplan.layout.quantities import scale_note
 
 _LARGEST = 65_535
 _BLOCK_PIXELS = 2**17
@@ -43,7 +44,9 @@ def write_depth(layout: Layout, options: ExportOptions) -> bytes:
         millimetres = np.minimum(to_wall, to_level) * 1000
         unknown = (to_wall < to_level) & (gap_bottom[ray] <= height) & (height <= gap_top[ray])
         depth[rows] = np.where(unknown | (millimetres > _LARGEST), 0, millimetres.round())
-    note = f"Millimetres along each ray; 0 is unknown. {scale_note(layout, options.units)}"
+    note = (
+        f"Millimetres along each ray; 0 is unknown. {description(Home.of(layout), options.units)}"
+    )
     return png_bytes(Image.fromarray(depth), note)
 
 

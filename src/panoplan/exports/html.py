@@ -9,8 +9,9 @@ from panoplan.exports import web
 from panoplan.exports.images import jpeg_bytes
 from panoplan.exports.options import ExportOptions
 from panoplan.exports.photo_pixels import texture_pixels
-from panoplan.exports.svg import write_svg
+from panoplan.exports.plans import write_svg
 from panoplan.exports.web.scene import SheetData, room_scene
+from panoplan.layout.home import Home
 from panoplan.layout.layout import Layout
 from panoplan.layout.quantities import printable
 
@@ -30,7 +31,7 @@ def write_html(layout: Layout, options: ExportOptions) -> bytes:
             for label, value in scene["figures"]
         ),
         # For mail programs and file previews, which run no scripts.
-        plan=write_svg(layout, options).decode().partition("?>")[2],
+        plan=write_svg(Home.of(layout), options).decode().partition("?>")[2],
         cautions="".join(f'<p class="caution">{escape(each)}</p>' for each in scene["cautions"]),
         scale_note=escape(scene["scale_note"]),
         data=_script_json(data),

@@ -1,158 +1,218 @@
-"""The room as an IFC4 model: a space, a slab, and walls with their openings cut and filled."""
+"""A home as an IFC4 model: storeys, spaces, slabs, and shared walls with their openings."""
 
-from typing import Any
-
-import numpy as np
 import shapely
 from ifcopenshell.api import (
     aggregate,
-    context,
     feature,
-    geometry,
-    project,
-    pset,
-    root,
     spatial,
-    unit,
 )
-from ifcopenshell.util.shape_builder import ShapeBuilder
 
-from panoplan.drawing.footprints import WALL_THICKNESS, wall_footprints, wall_strip
-from panoplan.drawing.plan import squared
-from panoplan.exports.options import ExportOptions
-from panoplan.geometry.frame import Array
-from panoplan.geometry.room import Opening, Room
-from panoplan.layout.layout import Layout
-from panoplan.layout.quantities import (
-    printable,
-    scale_note,
-    volume_caveat,
-    wall_quantities,
-    wall_status,
+from panoplan.drawing.captions import (
+    description,
+    home_cautions,
+    home_name,
+    home_scale_note,
+    numbered_name,
+    opening_name,
+    part_name,
+    room_name,
+    wall_name,
+    wall_note,
+    walls_as_seen,
+    warning_codes,
 )
+from panoplan.drawing.walls import (
+    Gap,
+    area_within_outer_walls,
+    build_walls,
+    outer_thickness,
+    wall_pieces,
+    wall_strip,
+)
+from panoplan.exports.ifc_model import Entity, IfcModel
+from panoplan.exports.options import ExportOptions
+from panoplan.geometry.room import Leaf
+from panoplan.layout.home import Home, HomeRoom, Storey
+from panoplan.layout.quantities import cautions, printable, volume_caveat, wall_quantities
+from panoplan.layout.spreading import is_lone_room, squared, with_loose_beside
 
 _SLAB_THICKNESS = 0.2
+_LEAF_THICKNESS = 0.04
 _FILLINGS = {"door": "IfcDoor", "window": "IfcWindow"}
+_FIXTURES = {  # The class, its predefined type, and a nominal height in metres.
+    "wc": ("IfcSanitaryTerminal", "TOILETPAN", 0.42),
+    "basin": ("IfcSanitaryTerminal", "WASHHANDBASIN", 0.85),
+    "bath": ("IfcSanitaryTerminal", "BATH", 0.55),
+    "shower": ("IfcSanitaryTerminal", "SHOWER", 0.08),
+    "kitchen_units": ("IfcFurniture", "NOTDEFINED", 0.9),
+    "stairs": ("IfcStair", "NOTDEFINED", 0.18),
+}
 
-Entity = Any
 
-
-def write_ifc(layout: Layout, options: ExportOptions) -> bytes:
+def write_ifc(home: Home, options: ExportOptions) -> bytes:
     """In metres whatever the units, as IFC readers show lengths in their user's own."""
-    room, name = squared(layout.room), printable(layout.name) or "Room"
-    model = _Model(name)
-    footprints = wall_footprints(room)
-
-    space = model.add_solid("IfcSpace", name, room.floor_polygon, 0, room.room_height)
-    space.LongName, space.Description = name, scale_note(layout, options.units)
-    aggregate.assign_object(model.file, [space], model.storey)
-    model.add_quantities(
-        space,
-        "Qto_SpaceBaseQuantities",
-        Height=room.room_height,
-        NetPerimeter=room.perimeter,
-        NetFloorArea=room.area,
-        NetVolume=room.volume,
-    )
+    home = with_loose_beside(squared(home))
+    model = IfcModel(home_name(home) or ("Room" if is_lone_room(home) else "Home"))
+    model.building.Description = description(home, options.units)
     model.add_properties(
-        space,
-        ScaleSource=layout.scale.source,
-        CameraHeight=room.camera_height,
-        Confidence=layout.confidence,
-        VolumeUnreliable=volume_caveat(layout),
+        model.building,
+        Address=printable(options.sheet.address),
+        Warnings=" ".join(home_cautions(home)),
+        WarningCodes=" ".join(warning_codes(home)),
     )
-    under = room.shape.buffer(WALL_THICKNESS, join_style="mitre", mitre_limit=3.2)
-    slab = model.add_solid("IfcSlab", "Floor", _outline(under), -_SLAB_THICKNESS, 0)
-    slab.PredefinedType = "FLOOR"
-    elements = [slab]
-    for each in wall_quantities(room):
-        if each.wall.open:
-            continue
-        index = each.wall.index
-        outline = _outline(footprints[index])
-        wall = model.add_solid("IfcWall", f"W{index + 1}", outline, 0, room.room_height)
-        model.add_quantities(
-            wall,
-            "Qto_WallBaseQuantities",
-            Length=each.wall.length,
-            Height=room.room_height,
-            GrossSideArea=each.gross_area,
-            NetSideArea=each.net_area,
+    if home.north is not None:
+        model.set_north(home.north)
+    for part in home.parts:
+        storey = model.add_storey(
+            "Storey" if is_lone_room(home) else part_name(home, part), part.elevation
         )
-        model.add_properties(wall, Status=wall_status(each.wall))
-        elements.append(wall)
-        for opening in room.openings:
-            if opening.wall == index:
-                elements += _cut_opening(model, room, wall, opening)
-    spatial.assign_container(model.file, elements, model.storey)
+        model.add_quantities(
+            storey, "Qto_BuildingStoreyBaseQuantities", NetFloorArea=float(part.area)
+        )
+        outer_area = float(area_within_outer_walls(part))
+        model.add_properties(storey, Joined=part not in home.loose, AreaWithinOuterWalls=outer_area)
+        if part.rooms:
+            _StoreyBuilder(model, home, part, home_scale_note(home, options.units)).build(storey)
     return model.file.to_string().encode()
 
 
-def _outline(polygon: shapely.Polygon) -> Array:
-    return shapely.get_coordinates(polygon.exterior)[:-1]
+class _StoreyBuilder:
+    def __init__(self, model: IfcModel, home: Home, part: Storey, scale_note: str) -> None:
+        self._model, self._home, self._part, self._scale_note = model, home, part, scale_note
+        self._walls = build_walls(part.rooms, outer_thickness(home, part))
+        self._spaces: dict[int, Entity] = {}
+        self._pieces: list[tuple[Entity, shapely.Geometry]] = []
 
+    def build(self, storey: Entity) -> None:
+        model, rooms = self._model, self._part.rooms
+        self._spaces = {room.id: self._add_space(room) for room in rooms}
+        aggregate.assign_object(model.file, list(self._spaces.values()), storey)
+        slab = model.add_solid("IfcSlab", "Floor", self._walls.envelope, -_SLAB_THICKNESS, 0)
+        slab.PredefinedType = "FLOOR"
+        elements = [slab, *self._add_walls(), *self._add_fixtures()]
+        for gap in self._walls.gaps:
+            elements += self._cut(gap)
+        spatial.assign_container(model.file, elements, storey)
 
-def _cut_opening(model: "_Model", room: Room, wall: Entity, opening: Opening) -> list[Entity]:
-    """Returns the door or window that fills it, if any."""
+    def _add_space(self, room: HomeRoom) -> Entity:
+        model = self._model
+        name = numbered_name(self._home, room) or "Room"
+        space = model.add_solid("IfcSpace", name, room.room.shape, 0, room.room_height)
+        space.LongName, space.Description = room_name(room) or name, self._scale_note
+        space.PredefinedType = "EXTERNAL" if room.type == "balcony" else "INTERNAL"
+        model.add_quantities(
+            space,
+            "Qto_SpaceBaseQuantities",
+            Height=room.room_height,
+            GrossPerimeter=room.perimeter,
+            NetPerimeter=float(room.skirting_length),
+            NetFloorArea=room.area,
+            NetCeilingArea=room.area,
+            GrossWallArea=float(sum(wall.gross_area for wall in wall_quantities(room.room))),
+            NetWallArea=float(room.net_wall_area),
+            NetVolume=room.volume,
+        )
+        model.add_properties(
+            space,
+            ScaleSource=room.scale.source,
+            CameraHeight=room.camera_height,
+            Confidence=room.confidence,
+            VolumeUnreliable=volume_caveat(room),
+            Warnings=" ".join(cautions(room)),
+            RoomType=room.type,
+            Joined=self._part not in self._home.loose,
+            InTotals=room.is_counted,
+        )
+        return space
 
-    def solid(kind: str, near: float, far: float) -> Entity:
-        strip = wall_strip(room, opening.wall, opening.start, opening.end, near, far)
-        name = f"{opening.kind.capitalize()} in {wall.Name}"
-        return model.add_solid(kind, name, strip, opening.bottom, opening.top)
+    def _add_walls(self) -> list[Entity]:
+        """A wall between rooms is one wall, which bounds them all."""
+        model, rooms = self._model, self._part.rooms
+        pieces = wall_pieces(rooms, self._walls)
+        tree = shapely.STRtree(list(pieces.values()))
+        faces: list[list[tuple[HomeRoom, int]]] = [[] for _ in pieces]
+        for room in rooms:
+            for wall in room.walls:
+                inset = min(0.1, wall.length / 3)
+                band = wall_strip(room.room, wall.index, inset, wall.length - inset, 0.005, 0.03)
+                for index in () if wall.open else tree.query(shapely.Polygon(band), "intersects"):
+                    faces[index].append((room, wall.index))
+        notes = {
+            room.id: [wall_note(room, w) for w in walls_as_seen(self._part, room)] for room in rooms
+        }
+        amounts = {room.id: wall_quantities(room.room) for room in rooms}
+        by_id = {room.id: room for room in rooms}
+        for ((number, index), piece), sides in zip(pieces.items(), faces, strict=True):
+            room, own = by_id[number], amounts[number][index]
+            bounded = dict.fromkeys([room, *(other for other, _ in sides)])
+            height = max(other.room_height for other in bounded)
+            element = model.add_solid("IfcWall", self._wall_name(room, index), piece, 0, height)
+            model.add_quantities(
+                element,
+                "Qto_WallBaseQuantities",
+                Length=own.wall.length,
+                Height=room.room_height,
+                GrossSideArea=float(own.gross_area),
+                NetSideArea=float(own.net_area),
+            )
+            names = ", ".join(self._wall_name(*side) for side in sides)
+            model.add_properties(element, Status=notes[number][index], Faces=names)
+            for other in bounded:
+                model.add_boundary(self._spaces[other.id], element, len(bounded) > 1)
+            self._pieces.append((element, piece))
+        return [element for element, _ in self._pieces]
 
-    hole = solid("IfcOpeningElement", -0.01, WALL_THICKNESS + 0.01)
-    hole.PredefinedType = "OPENING"
-    feature.add_feature(model.file, hole, wall)
-    if opening.kind not in _FILLINGS:
-        return []
-    filling = solid(_FILLINGS[opening.kind], WALL_THICKNESS / 3, WALL_THICKNESS * 2 / 3)
-    filling.OverallWidth, filling.OverallHeight = float(opening.width), float(opening.height)
-    feature.add_filling(model.file, hole, filling)
-    return [filling]
+    def _wall_name(self, room: HomeRoom, index: int) -> str:
+        return ("" if is_lone_room(self._home) else f"R{room.id} ") + wall_name(room.walls[index])
 
+    def _cut(self, gap: Gap) -> list[Entity]:
+        """Returns the door or window that fills it, if any."""
+        model, opening = self._model, gap.opening
+        name = f"{opening.kind.capitalize()} in {self._wall_name(gap.room, opening.wall)}"
+        cut = gap.cut
+        crossed = [
+            (wall, (piece & cut).area) for wall, piece in self._pieces if piece.intersects(cut)
+        ]
+        holes = []
+        # An opening element voids one wall, so one that spans two needs two.
+        for wall, area in sorted(crossed, key=lambda pair: -pair[1]):
+            if area > 1e-3:
+                holes.append(
+                    model.add_solid("IfcOpeningElement", name, cut, opening.bottom, opening.top)
+                )
+                holes[-1].PredefinedType, holes[-1].Tag = "OPENING", opening_name(opening)
+                feature.add_feature(model.file, holes[-1], wall)
+        fillings = []
+        if opening.kind in _FILLINGS:
+            leaf = gap.strip((gap.depth - _LEAF_THICKNESS) / 2, (gap.depth + _LEAF_THICKNESS) / 2)
+            kind = _FILLINGS[opening.kind]
+            filling = model.add_solid(
+                kind, name, shapely.Polygon(leaf), opening.bottom, opening.top
+            )
+            filling.OverallWidth, filling.OverallHeight = (
+                float(opening.width),
+                float(opening.height),
+            )
+            filling.Tag = opening_name(opening)
+            self._describe_leaf(filling, opening.leaf)
+            for hole in holes[:1]:
+                feature.add_filling(model.file, hole, filling)
+            fillings.append(filling)
+        for element in (fillings or holes)[:1]:
+            for room in filter(None, (gap.room, gap.beyond)):
+                model.add_boundary(self._spaces[room.id], element, gap.beyond is not None)
+        return fillings
 
-class _Model:
-    """A project in metres, with one site, building and storey."""
+    def _describe_leaf(self, door: Entity, leaf: Leaf | None) -> None:
+        if leaf:
+            self._model.add_properties(door, Leaf=leaf.kind, Hinge=leaf.hinge, Opens=leaf.opens)
 
-    def __init__(self, name: str) -> None:
-        self.file = file = project.create_file("IFC4")
-        file.header.file_name.name = "room.ifc"
-        file.header.file_name.originating_system = "panoplan"
-        parent = root.create_entity(file, "IfcProject", name=name)
-        kinds = ("LENGTHUNIT", "AREAUNIT", "VOLUMEUNIT")
-        unit.assign_unit(file, [unit.add_si_unit(file, kind) for kind in kinds])
-        whole = context.add_context(file, "Model")
-        self._body = context.add_context(file, "Model", "Body", "MODEL_VIEW", parent=whole)
-        self._builder = ShapeBuilder(file)
-        for kind, label in (
-            ("IfcSite", "Site"),
-            ("IfcBuilding", "Building"),
-            ("IfcBuildingStorey", "Storey"),
-        ):
-            child = self._add_product(kind, label)
-            aggregate.assign_object(file, [child], parent)
-            parent = child
-        self.storey = parent
-
-    def add_solid(self, kind: str, name: str, outline: Array, bottom: float, top: float) -> Entity:
-        """A product whose body is a plan outline, raised from `bottom` to `top`."""
-        product = self._add_product(kind, name)
-        ring = outline if shapely.LinearRing(outline).is_ccw else outline[::-1]
-        profile = self._builder.profile(self._builder.polyline(ring.tolist(), closed=True))
-        body = self._builder.extrude(profile, float(top - bottom), np.array([0.0, 0.0, bottom]))
-        shape = self._builder.get_representation(self._body, [body])
-        geometry.assign_representation(self.file, product, shape)
-        return product
-
-    def add_quantities(self, product: Entity, name: str, **values: Any) -> None:
-        pset.edit_qto(self.file, pset.add_qto(self.file, product, name), properties=values)
-
-    def add_properties(self, product: Entity, **values: str | float | None) -> None:
-        given = {key: value for key, value in values.items() if value is not None}
-        properties = pset.add_pset(self.file, product, "panoplan")
-        pset.edit_pset(self.file, properties, properties=given)
-
-    def _add_product(self, kind: str, name: str) -> Entity:
-        product = root.create_entity(self.file, kind, name=name)
-        geometry.edit_object_placement(self.file, product)
-        return product
+    def _add_fixtures(self) -> list[Entity]:
+        elements = []
+        for fixture in (fixture for room in self._part.rooms for fixture in room.room.fixtures):
+            kind, predefined, height = _FIXTURES[fixture.kind]
+            name = fixture.kind.replace("_", " ").capitalize().replace("Wc", "WC")
+            element = self._model.add_solid(kind, name, shapely.Polygon(fixture.corners), 0, height)
+            element.PredefinedType = predefined
+            elements.append(element)
+        return elements

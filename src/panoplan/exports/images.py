@@ -20,7 +20,12 @@ def png_bytes(image: Image.Image, description: str | None = None) -> bytes:
     return stream.getvalue()
 
 
-def jpeg_bytes(pixels: Array) -> bytes:
+def jpeg_bytes(pixels: Array | Image.Image, is_drawing: bool = False) -> bytes:
+    """A drawing keeps its fine coloured lines, and is marked as ours."""
+    image = pixels if isinstance(pixels, Image.Image) else Image.fromarray(pixels)
     stream = io.BytesIO()
-    Image.fromarray(pixels).save(stream, "JPEG", quality=88)
+    if is_drawing:
+        image.save(stream, "JPEG", quality=92, subsampling=0, comment="panoplan")
+    else:
+        image.save(stream, "JPEG", quality=88)
     return stream.getvalue()

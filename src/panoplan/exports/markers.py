@@ -4,16 +4,18 @@ Positions are the photo's own pixels, which that viewer maps through the photo's
 """
 
 import json
+from html import escape
 from typing import Any
 
 import numpy as np
 
+from panoplan.drawing.captions import opening_name, room_name, wall_note
 from panoplan.exports.options import ExportOptions
 from panoplan.exports.outlines import LINE_COLOURS, opening_corners, trace, wall_corners
 from panoplan.geometry.frame import Array
 from panoplan.geometry.sight import in_sight
 from panoplan.layout.layout import Layout
-from panoplan.layout.quantities import length_text, scale_note, wall_status
+from panoplan.layout.quantities import cautions, length_text, scale_note
 
 # The viewer joins points by straight lines on screen, and drops those behind the eye.
 _STEP = np.radians(15)
@@ -28,18 +30,20 @@ _LABEL_STYLE = {
 
 
 def write_markers(layout: Layout, options: ExportOptions) -> bytes:
-    """None of a person's text goes in, since the viewer shows tooltips as HTML."""
-    room, note = layout.room, scale_note(layout, options.units)
+    """A person's text is escaped, since the viewer shows tooltips as HTML."""
+    room = layout.room
+    notes = [scale_note(layout, options.units), *cautions(layout)]
+    note = escape(" ".join(notes), quote=False)
 
     def text(metres: float) -> str:
         return length_text(layout, metres, options.units)
 
     markers = []
     for wall in room.walls:
-        corners, number = wall_corners(room, wall.index), wall.index + 1
+        corners, number = wall_corners(room, wall.index), wall.id
         data = {"kind": "wall", "wall": wall.index, "length": round(wall.length, 3)}
         kind = "open" if wall.open else "doubtful" if wall.doubtful else "wall"
-        tooltip = f"W{number}: {text(wall.length)}, {wall_status(wall)}. {note}"
+        tooltip = f"W{number}: {text(wall.length)}, {wall_note(layout, wall)}. {note}"
         outline = _outline(layout, corners, kind, dashed=wall.open or not wall.seen)
         markers.append({"id": f"wall-{number}", **outline, "tooltip": tooltip, "data": data})
         middle = corners[:2].mean(axis=0, keepdims=True)
@@ -52,14 +56,22 @@ def write_markers(layout: Layout, options: ExportOptions) -> bytes:
             "visible": bool(in_sight(room, middle[:, :2])[0]),
         }
         markers.append({**label, "tooltip": tooltip, "data": data | {"kind": "length"}})
-    for number, each in enumerate(room.openings, 1):
+    for each in room.openings:
         outline = _outline(layout, opening_corners(room, each), each.kind, dashed=False)
         tooltip = f"{each.kind.capitalize()}: {text(each.width)} × {text(each.height)}. {note}"
         data = {"kind": each.kind, "wall": int(each.wall), "width": round(each.width, 3)}
-        markers.append({"id": f"{each.kind}-{number}", **outline, "tooltip": tooltip, "data": data})
+        data["name"] = opening_name(each)
+        markers.append(
+            {"id": f"{each.kind}-{each.id}", **outline, "tooltip": tooltip, "data": data}
+        )
     rows = ",\n".join(f"  {json.dumps(marker)}" for marker in markers)
     size = f"{layout.frame.width} x {layout.frame.height}"
-    header = f"// Markers for Photo Sphere Viewer, on a photo of {size} pixels.\n// {note}\n"
+    # As JSON, so that no name or message can end its comment.
+    facts = {"room": room_name(layout), "warnings": [warning.code for warning in layout.warnings]}
+    comments = [f"Markers for Photo Sphere Viewer, on a photo of {size} pixels.", note]
+    header = "".join(
+        f"// {line}\n" for line in [*comments, json.dumps(facts).replace("<", "\\u003c")]
+    )
     return f"{header}export default [\n{rows}\n];\n".encode()
 
 

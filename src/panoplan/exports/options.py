@@ -1,27 +1,53 @@
-"""What every writer is given besides the layout."""
+"""What every writer is given besides the room or home."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from panoplan.geometry.units import check_units
+from panoplan.drawing.sheet_settings import SheetSettings
+from panoplan.errors import SettingsError
+from panoplan.geometry.units import UNITS
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class ExportOptions:
     units: str = "metric"
+    """`metric` or `imperial`. Given `both`, it is metric, and `both_units` is set."""
     with_photo: bool = True
     """False leaves the photo out of the GLB, OBJ and HTML."""
     image: Any = None
-    """Where the photo is now: anything that `load_photo` takes, or a loaded `Photo`."""
+    """Where the photo is now: anything that `load_photo` takes, or a loaded `Photo`.
+
+    For a home, the folder that its photos are in now.
+    """
     allow_changed_photo: bool = False
     """Accept a photo whose hash is not the layout's, such as a retouched or resized copy."""
     folder: Path | None = None
     """Where the output will lie, for relative paths."""
     stem: str = "room"
     """The output's name without its extension, for files that refer to each other."""
+    sheet: SheetSettings = field(default_factory=SheetSettings)
+    both_units: bool = False
+    """Plans give feet beside metres."""
+    storey: int | None = None
+    """For a format that can hold one storey, which, counting from 1. None for all."""
     decoded: dict[str, Any] | None = field(default=None, repr=False, compare=False)
-    """Lets the outputs of one layout share its decoded photo."""
+    """Lets the outputs of one room or home share slow work, such as decoding its photo."""
 
     def __post_init__(self) -> None:
-        check_units(self.units)
+        if self.units == "both":
+            object.__setattr__(self, "units", "metric")
+            object.__setattr__(self, "both_units", True)
+        if self.units not in UNITS:
+            message = f"units are 'metric', 'imperial' or 'both', not {self.units!r}"
+            raise SettingsError("unknown_units", message)
+
+    def shared(self, key: str, make: Callable[[], Result]) -> Result:
+        """What `make` returns, made once for all the outputs."""
+        kept = {} if self.decoded is None else self.decoded
+        if key not in kept:
+            kept[key] = make()
+        return kept[key]

@@ -5,8 +5,11 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from panoplan.drawing.captions import TAPED_MARK, description, room_name
+from panoplan.drawing.page import Page
+from panoplan.drawing.primitives import shortened, text_width
 from panoplan.exports.images import png_bytes
 from panoplan.exports.options import ExportOptions
 from panoplan.exports.outlines import LINE_COLOURS, room_outlines, wall_corners
@@ -14,10 +17,12 @@ from panoplan.exports.photo_pixels import EXPORT_WIDTH, photo_pixels
 from panoplan.geometry.frame import Array, PhotoFrame
 from panoplan.geometry.room import Room
 from panoplan.geometry.sight import in_sight
+from panoplan.layout.home import Home
 from panoplan.layout.layout import Layout
-from panoplan.layout.quantities import length_text, scale_note
+from panoplan.layout.quantities import cautions, length_text, scale_note
 
 _DARK = (24, 28, 34)
+_MOST_CAUTIONS = 4
 _SHIFT = 4  # Fractional bits in OpenCV's coordinates.
 _STEP = np.radians(0.6)
 
@@ -26,10 +31,11 @@ def write_png(layout: Layout, options: ExportOptions) -> bytes:
     pixels, frame = _own_pixels(photo_pixels(layout, options), layout.frame)
     draw_outlines(pixels, layout.room, frame)
     image = Image.fromarray(pixels)
-    note = scale_note(layout, options.units)
     _write_lengths(image, layout, frame, options.units)
-    _write_caption(image, note)
-    return png_bytes(image, note)
+    _write_caption(image, [*cautions(layout)[:_MOST_CAUTIONS], scale_note(layout, options.units)])
+    if name := room_name(layout):
+        _write_name(image, name)
+    return png_bytes(image, description(Home.of(layout), options.units))
 
 
 def draw_outlines(pixels: Array, room: Room, frame: PhotoFrame) -> None:
@@ -90,9 +96,10 @@ def _write_lengths(image: Image.Image, layout: Layout, frame: PhotoFrame, units:
     walls = sorted(room.walls, key=lambda wall: -wall.length)[:24]
     middles = np.array([wall_corners(room, wall.index)[:2].mean(axis=0) for wall in walls])
     places = frame.to_pixels(middles).tolist()
+    taped = layout.taped_walls
     taken: list[tuple[float, float, float]] = []
     for wall, (x, y), visible in zip(walls, places, in_sight(room, middles[:, :2]), strict=True):
-        text = length_text(layout, wall.length, units)
+        text = length_text(layout, wall.length, units) + TAPED_MARK * (wall.index in taped)
         half = draw.textlength(text, font) / 2 + 0.5 * size
         x, y = min(max(x, half), image.width - half), min(max(y, size), image.height - size)
         clash = any(abs(x - u) < half + reach and abs(y - v) < 1.6 * size for u, v, reach in taken)
@@ -103,11 +110,29 @@ def _write_lengths(image: Image.Image, layout: Layout, frame: PhotoFrame, units:
             draw.text((x, y), text, "white", font, "mm")
 
 
-def _write_caption(image: Image.Image, text: str) -> None:
+def _write_caption(image: Image.Image, lines: list[str]) -> None:
     size = max(7, image.width // 110)
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(size)
-    draw.rectangle(
-        (0, image.height - 1.8 * size, draw.textlength(text, font) + 1.6 * size, image.height),
-        _DARK,
-    )
-    draw.text((0.8 * size, image.height - 0.9 * size), text, "white", font, "lm")
+    for row, line in enumerate(reversed(lines)):
+        text, bottom = shortened(line, size, 1.1 * image.width), image.height - 1.8 * size * row
+        draw.rectangle(
+            (0, bottom - 1.8 * size, draw.textlength(text, font) + 1.6 * size, bottom), _DARK
+        )
+        draw.text((0.8 * size, bottom - 0.9 * size), text, "white", font, "lm")
+
+
+def _write_name(image: Image.Image, name: str) -> None:
+    """At the top left. Pillow's own font is quick to load, but has little more than ASCII."""
+    size = max(10, image.width // 60)
+    name = shortened(name, size, 0.9 * image.width, bold=True)
+    if name.isascii():
+        draw, font = ImageDraw.Draw(image), ImageFont.load_default(size)
+        draw.rectangle((0, 0, draw.textlength(name, font) + size, 1.8 * size), _DARK)
+        draw.text((0.5 * size, 0.9 * size), name, "white", font, "lm")
+        return
+    from panoplan.exports.pdf import page_picture
+
+    strip = Page(text_width(name, size, bold=True) + size, 1.8 * size)
+    strip.write("title", name, 0.5 * size, 0.9 * size, size)
+    letters = page_picture(strip, round(max(strip.width, strip.height))).convert("L")
+    image.paste(ImageOps.colorize(letters, "white", _DARK))

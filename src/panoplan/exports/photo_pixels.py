@@ -1,30 +1,70 @@
 """Finds a layout's photo, makes sure that it is the same one, and decodes it for the exports."""
 
 from dataclasses import replace
+from pathlib import Path
 
-from panoplan.errors import ExportError, PhotoError
+from panoplan.errors import ExportError, PhotoError, SettingsError
 from panoplan.exports.options import ExportOptions
 from panoplan.geometry.frame import Array
+from panoplan.layout.home import Home, HomePhoto
 from panoplan.layout.layout import Layout, PhotoReference
 from panoplan.panorama.loading import Photo, load_photo
+from panoplan.system.files import file_digest
 
 EXPORT_WIDTH = 2048
 
 
+def has_photo(shot: Layout | HomePhoto, options: ExportOptions) -> bool:
+    """False for a layout that someone typed, unless it is given a photo."""
+    return bool(options.image is not None or shot.photo.path or shot.photo.sha256)
+
+
 def texture_pixels(layout: Layout, options: ExportOptions) -> Array | None:
     """As `photo_pixels`, or None if the photo is to be left out or the layout never had one."""
-    has_photo = options.image is not None or layout.photo.path or layout.photo.sha256
-    return photo_pixels(layout, options) if options.with_photo and has_photo else None
+    wanted = options.with_photo and has_photo(layout, options)
+    return photo_pixels(layout, options) if wanted else None
 
 
-def photo_pixels(layout: Layout, options: ExportOptions) -> Array:
+def photo_pixels(shot: Layout | HomePhoto, options: ExportOptions) -> Array:
     """The whole sphere as RGB, not levelled, at most EXPORT_WIDTH wide. Do not write to it."""
-    decoded = {} if options.decoded is None else options.decoded
-    if "pixels" not in decoded:
-        photo = _find_photo(layout, options)
+    # Only the latest is kept: a home's photos together would fill the memory.
+    latest: dict[object, Array] = options.shared("pixels", dict)
+    if shot.photo not in latest:
+        photo = _find_photo(shot, options)
         large_enough = photo.pixels.shape[1] >= min(EXPORT_WIDTH, photo.frame.width - 1)
-        decoded["pixels"] = photo.pixels if large_enough else photo.at_width(EXPORT_WIDTH)
-    return decoded["pixels"]
+        latest.clear()
+        latest[shot.photo] = photo.pixels if large_enough else photo.at_width(EXPORT_WIDTH)
+    return latest[shot.photo]
+
+
+def home_photo_pixels(photo: HomePhoto, options: ExportOptions) -> Array | None:
+    """As `photo_pixels`, or None for a spot that never had a photo."""
+    if options.image is None and photo.loaded_photo:
+        options = replace(options, image=photo.loaded_photo)
+    return photo_pixels(photo, options) if has_photo(photo, options) else None
+
+
+def attach_folder(home: Home, options: ExportOptions) -> tuple[Home, ExportOptions]:
+    """The home pointing at its photos in the folder `options.image`, wherever it has them."""
+    folder = Path(options.image)
+    if not folder.is_dir():
+        message = "for a home, --image must name the folder that holds its photos"
+        raise SettingsError("one_image_many_layouts", message, folder)
+    by_name: dict[str, list[Path]] = {}
+    for path in sorted(folder.absolute().rglob("*")):
+        by_name.setdefault(path.name, []).append(path)
+
+    def moved(photo: HomePhoto) -> HomePhoto:
+        places = by_name.get(photo.photo.path.name, []) if photo.photo.path else []
+        if len(places) > 1:
+            places = [path for path in places if file_digest(path) == photo.photo.sha256] or places
+        return replace(photo, photo=replace(photo.photo, path=places[0])) if places else photo
+
+    storeys, loose = (
+        tuple(replace(part, photos=tuple(map(moved, part.photos))) for part in parts)
+        for parts in (home.storeys, home.loose)
+    )
+    return replace(home, storeys=storeys, loose=loose), replace(options, image=None)
 
 
 def attach_image(layout: Layout, options: ExportOptions) -> tuple[Layout, ExportOptions]:
@@ -38,7 +78,7 @@ def attach_image(layout: Layout, options: ExportOptions) -> tuple[Layout, Export
     return layout, replace(options, image=photo)
 
 
-def _find_photo(layout: Layout, options: ExportOptions) -> Photo:
+def _find_photo(layout: Layout | HomePhoto, options: ExportOptions) -> Photo:
     photo = options.image if isinstance(options.image, Photo) else _load(layout, options)
     if layout.photo.sha256 not in (None, photo.sha256) and not options.allow_changed_photo:
         message = (
@@ -49,7 +89,7 @@ def _find_photo(layout: Layout, options: ExportOptions) -> Photo:
     return photo
 
 
-def _load(layout: Layout, options: ExportOptions) -> Photo:
+def _load(layout: Layout | HomePhoto, options: ExportOptions) -> Photo:
     if options.image is not None:
         return load_photo(options.image, width=EXPORT_WIDTH, check=False, frame=layout.frame)
     path = layout.photo.path

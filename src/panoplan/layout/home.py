@@ -34,6 +34,11 @@ class HomeRoom(Layout):
     may_repeat: bool = field(default=False, kw_only=True)
     """A loose room that is probably another view of one already counted, so adds no area."""
 
+    @property
+    def is_counted(self) -> bool:
+        """Whether it adds to the totals, as balconies, garages and possible repeats do not."""
+        return self.type not in LISTED_APART and not self.may_repeat
+
 
 @dataclass(frozen=True, eq=False)
 class HomePhoto:
@@ -105,8 +110,7 @@ class Storey:
     @property
     def area(self) -> float:
         """Square metres within its rooms, less balconies, garages and possible repeats."""
-        counted = (room for room in self.rooms if room.type not in LISTED_APART)
-        return sum(room.area for room in counted if not room.may_repeat)
+        return sum(room.area for room in self.rooms if room.is_counted)
 
     @property
     def connections(self) -> dict[int, tuple[int, int]]:

@@ -1,21 +1,24 @@
-"""The photo projected onto a room's surfaces, packed into one texture."""
+"""The photos projected onto a home's surfaces, packed into one texture."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
-from panoplan.geometry.frame import Array, PhotoFrame, column_longitudes, plan_points
-from panoplan.geometry.room import Room
-from panoplan.geometry.sight import first_walls, in_sight
-from panoplan.layout.layout import Layout
-from panoplan.meshes.mesh import COLOURS, Plane, Surface
+from panoplan.geometry.frame import Array
+from panoplan.layout.home import HomePhoto
+from panoplan.meshes.mesh import COLOURS, PLAIN_KINDS, Plane, RoomMesh, Surface
+from panoplan.meshes.views import TRIPOD_REACH, View, storey_views, views_of
 from panoplan.panorama.resample import sample_sphere
 
+PHOTO_WIDTH = 2048
+_LARGEST_SIDE = 4096  # What phones take.
 _PADDING = 4  # Texels round each plane, so that filtering does not reach its neighbour.
+_CELL = 4  # Texels along the side of a square that is given to photos as one.
 _TEXELS_PER_PIXEL = 0.8  # Most of a panorama's pixels are spent near its poles.
-_SIGHT_RAYS = 2048
+_BLEND = 0.25  # Metres over which one photo fades into the next.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,24 +37,156 @@ class Atlas:
         return texels / self.pixels.shape[1::-1]
 
 
-def bake_atlas(layout: Layout, surfaces: list[Surface], photo: Array) -> Atlas:
-    """What the camera could not see gets a plain colour, never the pixels of what hides it."""
-    planes = list(dict.fromkeys(surface.plane for surface in surfaces))
-    width = max(photo.shape[1], 256)
-    density = min(
-        math.sqrt(_TEXELS_PER_PIXEL * width**2 / 2 / sum(math.prod(it.size) for it in planes)),
-        (width - 2 * _PADDING - 1) / max(max(plane.size) for plane in planes),
+@dataclass(eq=False)
+class _Chart:
+    """One plane's part of the atlas."""
+
+    plane: Plane
+    pixels: Array
+    density: float
+    painted: Array = field(init=False)
+    """For each cell, the weight of the photos on it so far."""
+
+    def __post_init__(self) -> None:
+        self.painted = np.zeros(np.array(self.pixels.shape[:2]) // _CELL, np.float32)
+
+    def grid(self, step: int) -> tuple[Array, Array]:
+        """Where on the plane the columns and rows of `step` texels have their middles."""
+        rows, columns = (np.arange(step / 2, count, step) for count in self.pixels.shape[:2])
+        width, height = self.plane.size
+        across = ((columns - _PADDING) / self.density).clip(0, width)
+        return across, (height - (rows - _PADDING) / self.density).clip(0, height)
+
+    def share_out(self, views: dict[View, float]) -> dict[View, Array]:
+        """Each photo's weight in each cell: where it sees best, fading out a little beyond."""
+        across, upward = self.grid(_CELL)
+        slack = 2 * _CELL / self.density
+        scores = {}
+        for view, trust in views.items():
+            quality = trust * view.quality(self.plane, across, upward, slack)
+            if quality.any():
+                # A seam across a wall shows at once, so a wall goes whole to one photo if it can.
+                whole = 1 if self.plane.wall is None else np.sqrt(quality).mean() ** 6
+                scores[view] = quality.astype(float) * whole
+        if len(scores) < 2:
+            return {view: (score > 0).astype(np.float32) for view, score in scores.items()}
+        winners = np.argmax(list(scores.values()), axis=0)
+        side = 2 * round(_BLEND * self.density / _CELL / 2) + 1
+        weights = {}
+        for index, (view, score) in enumerate(scores.items()):
+            won = (winners == index) & (score > 0)
+            if won.any():
+                faded = cv2.blur(won.astype(np.float32), (side, side))
+                weights[view] = faded * ((score > 0) & (faded > 1e-4))
+        return weights
+
+    def paint(self, view: View, photo: Array, weight: Array) -> None:
+        left, top, columns, rows = cv2.boundingRect((weight > 0).view(np.uint8))
+        cells = np.s_[top : top + rows, left : left + columns]
+        down, along = (slice(span.start * _CELL, span.stop * _CELL) for span in cells)
+        across, upward = self.grid(1)
+        offsets = view.offsets(self.plane, across[along], upward[down])
+        by_column, by_row = ((part @ view.to_image).astype(np.float32) for part in offsets)
+        directions = cv2.merge([by_row[:, None, axis] + by_column[:, axis] for axis in range(3)])
+        samples, target = sample_sphere(photo, directions), self.pixels[down, along]
+        if self.painted[cells].any():
+            shares = (_per_texel(values[cells]) for values in (self.painted, weight))
+            samples = cv2.blendLinear(target, samples, *(1e4 * share for share in shares))
+        target[:] = samples
+        self.painted += weight
+
+    def samples(self) -> Array:
+        return self.pixels[:: 2 * _CELL, :: 2 * _CELL][self.painted[::2, ::2] > 0]
+
+    def fill_hidden(self, colour: Array) -> None:
+        hidden = self.painted == 0
+        if hidden.any():
+            plain = cv2.repeat(colour.reshape(1, 1, 3), *self.pixels.shape[:2])
+            cv2.copyTo(plain, _per_texel(hidden.view(np.uint8)), self.pixels)
+
+    def fill_under(self, view: View) -> None:
+        """Floor that only a tripod's own photo faces takes its colours from the floor around."""
+        by_column, by_row = view.offsets(self.plane, *self.grid(_CELL))
+        distance = np.hypot(*(by_row[:, None, axis] + by_column[:, axis] for axis in range(2)))
+        radius = TRIPOD_REACH * view.photo.camera_height + _CELL / self.density
+        left, top, columns, rows = cv2.boundingRect((distance < 1.4 * radius).view(np.uint8))
+        cells = np.s_[top : top + rows, left : left + columns]
+        unseen = self.painted[cells] == 0
+        hole = (unseen & (distance[cells] < radius)).view(np.uint8)
+        if not hole.any() or unseen.all():
+            return
+        target = self.pixels[top * _CELL :, left * _CELL :][: rows * _CELL, : columns * _CELL]
+        small = cv2.resize(target, (columns, rows), interpolation=cv2.INTER_AREA)
+        filled = cv2.blur(cv2.inpaint(small, unseen.view(np.uint8), 3, cv2.INPAINT_NS), (3, 3))
+        fade = cv2.blur(cv2.dilate(hole, np.ones((5, 5), np.uint8)).astype(np.float32), (3, 3))
+        patch, share = (cv2.resize(values, target.shape[1::-1]) for values in (filled, fade))
+        target[:] = cv2.blendLinear(target, patch, 1 - share, share)
+
+
+def bake_atlas(
+    meshes: Sequence[RoomMesh], read: Callable[[HomePhoto], Array | None]
+) -> Atlas | None:
+    """Each surface from the photo that sees it best. None if no photo has pixels.
+
+    `read` gives a photo's whole sphere, and is called once at most for each. What no camera saw
+    gets a plain colour, never the pixels of what hides it.
+    """
+    planes = {
+        mesh: list(dict.fromkeys(s.plane for s in mesh.surfaces if s.kind not in PLAIN_KINDS))
+        for mesh in meshes
+    }
+    views = {part: storey_views(part) for part in dict.fromkeys(mesh.part for mesh in meshes)}
+    every_view = [view for group in views.values() for view in group]
+    if not every_view:
+        return None
+    photo_width = min(max(view.photo.frame.width for view in every_view), PHOTO_WIDTH)
+    atlas = _empty_atlas(
+        [plane for group in planes.values() for plane in group], photo_width, len(meshes)
     )
-    sizes = {it: [math.ceil(side * density) + 2 * _PADDING for side in it.size] for it in planes}
-    corners, height = _pack(sizes, width)
-    pixels = np.full((height, width, 3), 128, np.uint8)
-    charts = []
-    for plane in planes:
-        (x, y), (columns, rows) = corners[plane], sizes[plane]
-        chart = pixels[y : y + rows, x : x + columns]
-        charts.append((plane, chart, _project(layout, plane, density, photo, chart)))
-    _fill_hidden(charts)
-    return Atlas(pixels, density, corners)
+    charts: dict[RoomMesh, list[_Chart]] = {}
+    jobs: dict[View, list[tuple[_Chart, Array]]] = {view: [] for view in every_view}
+    for mesh in meshes:
+        charts[mesh] = [_chart(atlas, plane) for plane in planes[mesh]]
+        near = views_of(mesh.room, views[mesh.part])
+        for chart in charts[mesh]:
+            for view, weight in chart.share_out(near).items():
+                jobs[view].append((chart, weight))
+    has_pixels = False
+    for view, work in jobs.items():
+        if (work or len(jobs) == 1) and (photo := read(view.photo)) is not None:
+            has_pixels = True
+            for chart, weight in work:
+                chart.paint(view, photo, weight)
+    for mesh in meshes:
+        _fill_unseen(charts[mesh], views[mesh.part])
+    return atlas if has_pixels else None
+
+
+def _empty_atlas(planes: list[Plane], photo_width: int, rooms: int) -> Atlas:
+    photo_width = max(photo_width, 256)
+    width = min(photo_width * (1 if rooms <= 2 else 2), _LARGEST_SIDE)
+    texels = min(_TEXELS_PER_PIXEL * rooms * photo_width**2 / 2, 0.8 * _LARGEST_SIDE**2)
+    density = min(
+        math.sqrt(texels / sum(math.prod(plane.size) for plane in planes)),
+        (width - 2 * _PADDING - 2 * _CELL) / max(max(plane.size) for plane in planes),
+    )
+    for _ in range(8):
+        corners, height = _pack({plane: _size(plane, density) for plane in planes}, width)
+        atlas = Atlas(np.full((height, width, 3), 128, np.uint8), density, corners)
+        if height <= _LARGEST_SIDE:
+            break
+        density *= 0.98 * math.sqrt(_LARGEST_SIDE / height)
+    return atlas
+
+
+def _size(plane: Plane, density: float) -> list[int]:
+    """Columns and rows of texels, in whole cells."""
+    return [_CELL * math.ceil((side * density + 2 * _PADDING) / _CELL) for side in plane.size]
+
+
+def _chart(atlas: Atlas, plane: Plane) -> _Chart:
+    (x, y), (columns, rows) = atlas.corners[plane], _size(plane, atlas.density)
+    return _Chart(plane, atlas.pixels[y : y + rows, x : x + columns], atlas.density)
 
 
 def _pack(sizes: dict[Plane, list[int]], width: int) -> tuple[dict[Plane, tuple[int, int]], int]:
@@ -67,65 +202,17 @@ def _pack(sizes: dict[Plane, list[int]], width: int) -> tuple[dict[Plane, tuple[
     return corners, height
 
 
-def _project(layout: Layout, plane: Plane, density: float, photo: Array, chart: Array) -> Array:
-    """Fill a plane's chart from the photo. Returns which of its texels the camera saw."""
-    rows, columns = chart.shape[:2]
-    across = ((np.arange(columns) + 0.5 - _PADDING) / density).clip(0, plane.size[0])
-    upward = (plane.size[1] - (np.arange(rows) + 0.5 - _PADDING) / density).clip(0, plane.size[1])
-    foot = plane.origin + across[:, None] * plane.axes[0]
-    by_column = (foot @ layout.frame.levelling).astype(np.float32)
-    by_row = (upward[:, None] * plane.axes[1] @ layout.frame.levelling).astype(np.float32)
-    directions = cv2.merge([by_row[:, None, axis] + by_column[:, axis] for axis in range(3)])
-    chart[:] = sample_sphere(photo, directions)
-    if not layout.room.contains_camera:
-        seen = np.zeros((rows, columns), bool)
-    elif plane.wall is None:
-        seen = _seen_on_level(layout.room, plane, density, (rows, columns))
-    else:
-        seen = np.tile(in_sight(layout.room, foot[:, :2]), (rows, 1))
-        seen &= plane.origin @ plane.normal < 0
-    return seen & _in_photo(layout.frame, directions) if layout.frame.is_cropped else seen
+def _per_texel(cells: Array) -> Array:
+    return cv2.resize(cells, None, fx=_CELL, fy=_CELL, interpolation=cv2.INTER_NEAREST)
 
 
-def _seen_on_level(room: Room, plane: Plane, density: float, shape: tuple[int, int]) -> Array:
-    def texels(points: Array) -> list[Array]:
-        on_plane = (points - plane.origin[:2]) @ plane.axes[:, :2].T
-        from_top = (on_plane * [1, -1] + [0, plane.size[1]]) * density + _PADDING - 0.5
-        return [from_top.round().astype(np.int32)]
-
-    longitudes = column_longitudes(_SIGHT_RAYS)
-    in_view = texels(plan_points(longitudes, first_walls(room, longitudes)[0]))
-    mask = np.zeros(shape, np.uint8)
-    # A margin beyond the walls, but not into hidden floor, keeps plain colour from bleeding in.
-    cv2.polylines(mask, in_view, True, (1,), 2 * _PADDING)
-    cv2.fillPoly(mask, texels(room.floor_polygon), (0,))
-    cv2.fillPoly(mask, in_view, (1,))
-    cv2.polylines(mask, in_view, True, (1,), 2)  # The rays cut corners.
-    return mask.view(bool)
-
-
-def _in_photo(frame: PhotoFrame, directions: Array) -> Array:
-    top, bottom = frame.latitude_range
-    margin = 0.005  # The last row is blended with the padding beyond it.
-    sines = directions[..., 2] / np.linalg.norm(directions, axis=-1)
-    return (sines <= math.sin(top) - margin * math.cos(top) + 1e-6) & (
-        sines >= math.sin(bottom) + margin * math.cos(bottom) - 1e-6
-    )
-
-
-def _fill_hidden(charts: list[tuple[Plane, Array, Array]]) -> None:
+def _fill_unseen(charts: list[_Chart], views: list[View]) -> None:
     """Hidden floor and ceiling take their own usual colour, and hidden walls that of all walls."""
-    samples = [chart[::8, ::8][seen[::8, ::8]] for _, chart, seen in charts]
-    on_walls = [
-        each for each, chart in zip(samples, charts, strict=True) if chart[0].wall is not None
-    ]
-    wall_colour = _usual_colour(np.concatenate([np.empty((0, 3)), *on_walls]))
-    for (plane, chart, seen), sample in zip(charts, samples, strict=True):
-        if not seen.all():
-            colour = _usual_colour(sample) if plane.wall is None else wall_colour
-            plain = cv2.repeat(colour.reshape(1, 1, 3), *seen.shape)
-            cv2.copyTo(plain, (~seen).view(np.uint8), chart)
-
-
-def _usual_colour(samples: Array) -> Array:
-    return np.array(np.median(samples, axis=0) if len(samples) else COLOURS["wall"], np.uint8)
+    floor, ceiling, *walls = charts
+    for kind, group in (("floor", [floor]), ("ceiling", [ceiling]), ("wall", walls)):
+        samples = np.concatenate([np.empty((0, 3)), *(chart.samples() for chart in group)])
+        usual = np.median(samples, axis=0) if len(samples) else COLOURS[kind]  # type: ignore[index]
+        for chart in group:
+            chart.fill_hidden(np.array(usual, np.uint8))
+    for view in views:
+        floor.fill_under(view)

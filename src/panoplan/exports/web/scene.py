@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from panoplan.drawing.plan import draw_plan
 from panoplan.drawing.primitives import CAP_HEIGHT, Dimension, Label, Line, Shape
-from panoplan.drawing.sheet import STYLES, TEXT_STYLES, Style
+from panoplan.drawing.styles import STYLES, TEXT_STYLES, Style
 from panoplan.geometry.frame import column_longitudes
 from panoplan.geometry.room import MAX_EXTENT, Room
 from panoplan.geometry.sight import first_walls
