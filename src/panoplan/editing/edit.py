@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from panoplan.layout.layout import Layout
+from panoplan.layout.layout import MAX_NAME_LENGTH, Layout
 
 Id = Annotated[int, Field(ge=1)]
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
 Part = Literal["corner", "opening", "fixture", "room"]
 
 

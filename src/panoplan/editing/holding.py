@@ -14,6 +14,7 @@ from panoplan.editing.solving import with_lengths
 from panoplan.errors import LayoutError
 from panoplan.geometry.room import Room
 from panoplan.geometry.units import format_length
+from panoplan.layout.home import HomeRoom
 from panoplan.layout.layout import Layout
 from panoplan.layout.measurements import SAME_LENGTH, Measurement, with_measured_openings
 from panoplan.layout.rescaling import AnyLayout
@@ -25,6 +26,8 @@ ROUGHLY = 0.04
 def with_implied_measurement(layout: Layout) -> Layout:
     """A scale that came from a height says that the height was measured."""
     basis = layout.scale.basis
+    if basis == "room_height" and isinstance(layout, HomeRoom):
+        return layout  # That was one room's height, and it lists it.
     if basis not in ("camera_height", "room_height") or is_measured(layout, basis):
         return layout
     implied = Measurement(basis, getattr(layout.room, basis), source="option")

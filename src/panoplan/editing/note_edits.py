@@ -1,12 +1,10 @@
 """Edits to what is noted about a room: its name and type, and whether it is right."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field
-
-from panoplan.editing.edit import Edit, Proposal
-from panoplan.layout.layout import LEFT_OUT, MAX_NAME_LENGTH, Layout, RoomType, SettledDoubts
+from panoplan.editing.edit import Edit, Name, Proposal
+from panoplan.layout.layout import LEFT_OUT, Layout, RoomType, SettledDoubts
 
 # Doubts about the model's own fit, which a person's approval settles.
 _SETTLED_BY_CHECKING = ("low_confidence", "fallback_fit")
@@ -14,7 +12,7 @@ _SETTLED_BY_CHECKING = ("low_confidence", "fallback_fit")
 
 class Rename(Edit):
     op: Literal["rename"]
-    name: Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
+    name: Name
 
     def propose(self, layout: Layout, units: str) -> Proposal:
         return Proposal(layout.renamed(self.name))

@@ -19,13 +19,14 @@ from panoplan.geometry.polygon import cast_rays
 from panoplan.geometry.room import MAX_EXTENT, Room
 
 Coordinate = Annotated[float, Field(gt=-MAX_EXTENT, lt=MAX_EXTENT)]
+PlanPoint = tuple[Coordinate, Coordinate]
 Vector = tuple[Coordinate, Coordinate, Coordinate]
 
 
 class Pointer(Message):
     """A point of the plan, or a ray: from the camera in the photo, from `origin` in 3D."""
 
-    plan: tuple[Coordinate, Coordinate] | None = None
+    plan: PlanPoint | None = None
     ray: Vector | None = None
     origin: Vector = (0.0, 0.0, 0.0)
 

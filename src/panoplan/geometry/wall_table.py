@@ -10,6 +10,8 @@ from panoplan.geometry.polygon import edge_vectors, inward_normals
 from panoplan.geometry.room import Room
 
 _PARALLEL = np.cos(np.radians(20))
+_BACK_TO_BACK = np.cos(np.radians(10))
+_LEAST_SHARED = 0.2
 
 
 @dataclass(frozen=True)
@@ -65,3 +67,22 @@ class WallTable:
         return np.array(
             [room.point_on_wall(stretch.wall, at) for at in (stretch.start, stretch.end)]
         )
+
+    def across(self, room: int, wall: int, nearest: float, furthest: float) -> list[Stretch]:
+        """Every stretch of other rooms' walls that lies back to back with a wall.
+
+        Their gap is the wall's thickness, between `nearest` and `furthest`; it is negative where
+        the rooms overlap.
+        """
+        own = self._names.index((room, wall))
+        ends = self._starts[own] + np.outer([self._lengths[own], 0], self._alongs[own])
+        offsets = ends[:, None] - self._starts
+        start, end = (offsets * self._alongs).sum(axis=-1).clip(0, self._lengths)
+        middles = self._starts + self._alongs * ((start + end) / 2)[:, None]
+        gaps = (self._starts[own] - middles) @ self._inwards[own]
+        fits = (self._alongs @ self._alongs[own] < -_BACK_TO_BACK) & (end - start > _LEAST_SHARED)
+        return [
+            Stretch(*self._names[row], float(start[row]), float(end[row]), float(gaps[row]))
+            for row in np.flatnonzero(fits & (gaps > nearest) & (gaps < furthest))
+            if self._names[row][0] != room
+        ]

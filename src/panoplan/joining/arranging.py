@@ -10,9 +10,7 @@ from panoplan.joining.placing import LoosePart, Part, Placing, Pose, Suggestion
 from panoplan.joining.shot import Shot
 from panoplan.layout.home import Home, HomePhoto, LeftOut, Placement, Storey
 from panoplan.layout.layout import Scale
-
-FLOOR_THICKNESS = 0.3
-"""Metres between a ceiling and the floor above, where no photo on the stairs measured it."""
+from panoplan.layout.storeys import FLOOR_THICKNESS
 
 
 def arrange(shots: Sequence[Shot], placing: Placing, camera_height: float, scale: Scale) -> Home:

@@ -8,6 +8,7 @@ from itertools import count
 
 from panoplan.layout.home import Home, HomeRoom, Storey
 from panoplan.layout.layout import MAX_NAME_LENGTH, RoomType
+from panoplan.layout.storeys import with_parts_numbered
 
 _TITLES: dict[RoomType | None, str] = {
     "living": "Living room",
@@ -16,7 +17,6 @@ _TITLES: dict[RoomType | None, str] = {
     None: "Room",
 }
 _MOST_NAMES = 3
-_OWN_STOREY_NAME = re.compile(r"(Floor|Not joined)( \d+)?|")
 
 
 def name_from_photos(names: Sequence[str]) -> str | None:
@@ -59,16 +59,9 @@ def with_names(home: Home) -> Home:
         taken.add(name)
         return replace(room, name=name)
 
-    def all_named(parts: tuple[Storey, ...], word: str) -> tuple[Storey, ...]:
-        return tuple(
-            replace(
-                part,
-                name=f"{word} {number}" if _OWN_STOREY_NAME.fullmatch(part.name) else part.name,
-                rooms=tuple(map(named, part.rooms)),
-            )
-            for number, part in enumerate(parts, 1)
-        )
+    def all_named(parts: tuple[Storey, ...]) -> tuple[Storey, ...]:
+        return tuple(replace(part, rooms=tuple(map(named, part.rooms))) for part in parts)
 
-    return replace(
-        home, storeys=all_named(home.storeys, "Floor"), loose=all_named(home.loose, "Not joined")
+    return with_parts_numbered(
+        replace(home, storeys=all_named(home.storeys), loose=all_named(home.loose))
     )
