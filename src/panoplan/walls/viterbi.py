@@ -155,9 +155,11 @@ class _Trellis:
         totals[0] = entry + self.costs[0] + extra[0]
         for step in range(1, count):
             cheapest = np.minimum.reduce(totals[step - 1])
-            outward, inward = np.minimum.accumulate(ramps + (cheapest, cheapest[::-1]), 1) - ramps
+            both_ways = np.array([cheapest, cheapest[::-1]])
+            outward, inward = np.minimum.accumulate(both_ways + ramps, axis=1) - ramps
             jumped = np.minimum(outward, inward[::-1]) + self.jump[step]
-            np.minimum(cv2.erode(cheapest[None], near)[0] + self.turn[step], jumped, arrivals[step])
+            turned = cv2.erode(cheapest[None], near)[0] + self.turn[step]
+            np.minimum(turned, jumped, out=arrivals[step])
             here = windows[step - 1, directions, offsets[step]]
             np.minimum(here, arrivals[step] + entry, out=here)
             here += self.costs[step]
