@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from panoplan.errors import FitError
 from panoplan.evaluation.metrics import iou_3d
 from panoplan.geometry.room import Opening, Room
+from panoplan.walls.cuboid import fit_cuboid
 from panoplan.walls.evidence import Evidence, RowDistributions
 from panoplan.walls.fitting import fit_walls
 from panoplan.walls.openings import with_openings
@@ -38,8 +39,10 @@ def test_a_room_is_recovered_from_its_own_evidence(plan, yaw):
         assert sorted(w.square for w in fitted.walls) == sorted(w.square for w in truth.walls)
 
 
-def test_a_floor_line_hidden_by_a_bed_defers_to_the_ceiling():
-    room = Room(PLANS["box"], 1.6, 2.7)
+@pytest.mark.parametrize("fit", [fit_walls, fit_cuboid])
+@pytest.mark.parametrize("yaw", [0.0, 0.6])
+def test_a_floor_line_hidden_by_a_bed_defers_to_the_ceiling(fit, yaw):
+    room = Room(PLANS["box"], 1.6, 2.7).turned(yaw)
     truth = room_evidence(room, 288)
     behind_bed = np.abs(truth.longitudes) < 0.6
     floor = truth.floor - np.where(behind_bed, np.radians(8), 0)
@@ -47,9 +50,19 @@ def test_a_floor_line_hidden_by_a_bed_defers_to_the_ceiling():
     rows = RowDistributions(
         LATITUDES, distributions(truth.ceiling, np.radians(0.6)), distributions(-floor, spreads)
     )
-    fitted = fit_walls(Evidence(truth.ceiling, floor, rows=rows))
+    fitted = fit(Evidence(truth.ceiling, floor, rows=rows))
     assert len(fitted.walls) == 4
     assert iou_3d(room, fitted) > 0.96
+
+
+def test_a_forced_box_follows_the_rows_and_leaves_out_a_nook():
+    box = Room(PLANS["box"], 1.6, 2.7)
+    nook = [(-2, 2), (0, 2), (0, 3.5), (1, 3.5), (1, 2), (3, 2), (3, -1.5), (-2, -1.5)]
+    truth = room_evidence(Room(nook, 1.6, 2.7), 288)
+    lines = (distributions(line, np.radians(0.6)) for line in (truth.ceiling, -truth.floor))
+    rows = RowDistributions(LATITUDES, *lines)
+    misleading = Evidence(truth.ceiling / 2, truth.floor, rows=rows, direction=0.0)
+    assert iou_3d(box, fit_cuboid(misleading)) > 0.97
 
 
 @given(
