@@ -13,9 +13,11 @@ _ROOMS, _HOMES = "Lone rooms", "Whole homes"
 _COUNTS = {"rooms": 100, "homes": 10}
 
 
-def _option(panel: str, text: str, default: object = False) -> Any:
+def _option(panel: str, text: str, default: object = None) -> Any:
     """One for rooms or for homes alone. It is None unless given, so that it can be refused."""
-    return typer.Option(help=text, rich_help_panel=panel, show_default=default and str(default))
+    return typer.Option(
+        help=text, rich_help_panel=panel, show_default=str(default) if default else False
+    )
 
 
 def synth(

@@ -34,6 +34,8 @@ _OPEN_SHARES = {
 _STOREY_NAMES = ("Ground floor", "First floor", "Second floor")
 _FLOOR_PER_PHOTO = 1.9
 """Square metres, on a dense walk."""
+_LARGEST_STOREY = 480.0
+"""Plans are drawn until one is sound, which takes too long beyond this."""
 _SCATTERED_PHOTOS = 4
 _IN_THE_KITCHEN = 1.7
 """In an open plan, a camera this near the middle of some kitchen units is in the kitchen."""
@@ -92,7 +94,8 @@ class RenderedHome:
         storeys = dice.weighted({1: 55, 2: 35, 3: 10})
         wanted = (self.settings.photos or 0) * _FLOOR_PER_PHOTO * (self.shoot == "dense")
         storeys = self.settings.storeys or max(storeys, min(1 + int(wanted / 170), 3))
-        area = max(dice.scale(45, 135) if storeys == 1 else dice.scale(42, 100), wanted / storeys)
+        area = dice.scale(45, 135) if storeys == 1 else dice.scale(42, 100)
+        area = max(area, min(wanted / storeys, _LARGEST_STOREY))
         furnished = not dice.chance(self.settings.empty)
         return Brief(storeys, area, furnished, dice.pick(_OPEN_SHARES[self.shoot]))
 

@@ -85,7 +85,7 @@ def _is_whole(home: Path) -> bool:
     if not (home / HOME_FILE).exists():
         return False
     truth, present = Home.load(home / HOME_FILE), {path.name for path in home.iterdir()}
-    names = [photo.name for photo in (*truth.photos, *truth.left_out)]
+    names = [photo.name for photo in truth.photos] + [photo.name for photo in truth.left_out]
     return {f"{name}.{suffix}" for name in names for suffix in ("jpg", "json")} <= present
 
 

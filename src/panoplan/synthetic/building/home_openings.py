@@ -134,34 +134,22 @@ class HomeOpenings:
         dice, lived_in = self.dice, room.type not in _WINDOW_CHANCE
         chance = _WINDOW_CHANCE.get(room.type, 1.0)
         for contact in contacts:
-            in_bay = max(contact.wall.spot.point(x, 0)[1] for x in (0, contact.wall.length)) < 0.3
-            in_bay = (
-                in_bay
-                and min(contact.wall.spot.point(x, 0)[1] for x in (0, contact.wall.length)) < 0
-            )
+            # Bays stand out from the front of the house, which is at y = 0.
+            ends = [contact.wall.spot.point(x, 0)[1] for x in (0, contact.wall.length)]
+            in_bay = min(ends) < 0 and max(ends) < 0.3
             if not in_bay and (contact.length < 0.9 or not dice.chance(chance)):
                 continue
             chance *= 0.45
             sill = max(self._sill, 1.07) if room.type == "kitchen" or not lived_in else self._sill
-            width, top, design = (
-                dice.scale(0.8, 2.6) if lived_in else dice(0.5, 1.0),
-                self._head,
-                "window",
-            )
-            shares = (
-                (0.12, 0.88)
-                if contact.length > 2 * width + 1.6
-                else (dice.pick((0.5, dice(0, 1))),)
-            )
+            width = dice.scale(0.8, 2.6) if lived_in else dice(0.5, 1.0)
+            top, design = self._head, "window"
+            paired = contact.length > 2 * width + 1.6
+            shares = [0.12, 0.88] if paired else [dice.pick((0.5, dice(0, 1)))]
             if in_bay:
-                width, shares = contact.length, (0.5,)
+                width, shares = contact.length, [0.5]
             elif lived_in and room.type != "kitchen" and dice.chance(self._glassy):
-                width, sill, top = (
-                    contact.length * dice(0.6, 1),
-                    dice(0.04, 0.15),
-                    room.height - dice(0.04, 0.3),
-                )
-                design, shares = "glass_wall", (0.5,)
+                width, shares, design = contact.length * dice(0.6, 1), [0.5], "glass_wall"
+                sill, top = dice(0.04, 0.15), room.height - dice(0.04, 0.3)
             for share in shares:
                 if hole := self._cut(
                     contact, "window", design, width, sill, max(top, sill + 0.5), share

@@ -75,9 +75,8 @@ class _Builder:
     def __init__(self, dice: Dice, brief: Brief) -> None:
         self.dice, self.brief, self.scene = dice, brief, Scene()
         self.style = Style(self.scene, dice, "living", modern=0.65)
-        self.height = (
-            dice.scale(2.8, 3.6) if dice.chance(0.17) else min(dice(2.3, 2.8), dice(2.35, 3.1))
-        )
+        lofty = dice.chance(0.17)
+        self.height = dice.scale(2.8, 3.6) if lofty else min(dice(2.3, 2.8), dice(2.35, 3.1))
         self.house = House(self.scene, self.height + dice(0.22, 0.35))
         self.is_flat = brief.storeys == 1 and brief.outside != "garden" and dice.chance(0.65)
         self.openings = HomeOpenings(dice, self.height, brief.open_share)
@@ -108,9 +107,8 @@ class _Builder:
                 eaves = shapes[level].buffer(0.3, join_style="mitre")
                 exterior.build_roof(self.style, eaves, top, not self.is_flat)
         self.scene.elevation = 0.0
-        self._build_surroundings(
-            shapely.union_all(shapes + [r.plan.cell for r in self.house.rooms])
-        )
+        cells = [room.plan.cell for room in self.house.rooms]
+        self._build_surroundings(shapely.union_all(shapes + cells))
         self.house.entrance = self.openings.entrance
         return self.house
 
@@ -148,24 +146,18 @@ class _Builder:
         attic = not self.is_flat and dice.chance(0.45 if len(storeys) > 1 else 0.25)
         for level, storey in enumerate(storeys):
             openings.cut_inside(storey)
-            outside = {
-                room: [c for c in storey.between(room, None) if round(c.wall.spot.sin) not in blind]
-                or storey.between(room, None)[: room.cell.area > 8]
-                for room in storey.rooms
-            }
+            outside = {room: _outside_walls(storey, room, blind) for room in storey.rooms}
             chance = 0.55 if self.is_flat else 0.2 if level else 0.6
             wanted = dice.chance(chance) or self.brief.outside == "balcony"
             way_out = self._glazed_door(outside) if wanted else None
             for room, contacts in outside.items():
-                if attic and storey is storeys[-1] and (wall := self._eaves_wall(storey, room)):
+                if attic and storey is storeys[-1] and (wall := _eaves_wall(storey, room)):
                     self.eaves[room] = wall
                 else:
                     openings.cut_windows(room, contacts)
             if way_out:
-                number, deck = (
-                    1 + sum(len(each.rooms) for each in storeys),
-                    not (level or self.is_flat),
-                )
+                number = 1 + sum(len(each.rooms) for each in storeys)
+                deck = not (level or self.is_flat)
                 balcony = exterior.plan_balcony(dice, *way_out, number, deck)
                 if (balcony.cell & Polygon(outline_of(storey.facade))).area < 0.01:
                     storey.rooms.append(balcony)
@@ -189,24 +181,6 @@ class _Builder:
         door = self.openings.cut_glazed_door(contact)
         return (contact, door) if door else None
 
-    def _eaves_wall(self, storey: PlannedStorey, room: PlannedRoom) -> WallSite | None:
-        """An outside wall of a plain room, where the roof can slope down clear of the doors."""
-        if room is storey.rooms[0] or room.cell.area < 4:
-            return None
-        doors = [wall.middle_of(hole) for wall in room.walls for hole in wall.holes]
-        reach = ceilings.EAVES_REACH
-        for contact in storey.between(room, None):
-            wall, index = contact.wall, room.walls.index(contact.wall)
-            sides = room.walls[index - 1], room.walls[(index + 1) % len(room.walls)]
-            turns = (turn_at(outline_of(room.walls), index + k) for k in (0, 1))
-            if (
-                all(abs(turn - pi / 2) < 0.01 for turn in turns)
-                and all(side.length > reach + 0.3 for side in sides)
-                and all(wall.spot.offset_of(door.x, door.y)[1] > reach + 0.4 for door in doors)
-            ):
-                return wall
-        return None
-
     def _build_room(self, room: PlannedRoom, storey: PlannedStorey, level: int) -> None:
         dice, scene, first = self.dice, self.scene, len(self.scene.solids)
         style, furnished = self.style.for_room(dice, room.type), self.brief.furnished
@@ -229,10 +203,8 @@ class _Builder:
         if well and has_well:
             tags.append("stairs")
             # The slabs' edges lie inside the walls that the well touches.
-            hole, top_storey = (
-                well.shape.buffer(0.004, join_style="mitre"),
-                level + 1 == self.brief.storeys,
-            )
+            hole = well.shape.buffer(0.004, join_style="mitre")
+            top_storey = level + 1 == self.brief.storeys
             stairwells.reserve_well(site, well)
             if level:
                 tags.append("stairs_down")
@@ -283,3 +255,29 @@ class _Builder:
             middle.at(0, 0, -level).sunlight(
                 brightness * dice(0.5, 2), dice(0, 6.3), dice(0.6, 1.1), radius
             )
+
+
+def _outside_walls(storey: PlannedStorey, room: PlannedRoom, blind: list[int]) -> list[Contact]:
+    """Where windows may go. A room to live in keeps one wall, even on a `blind` side."""
+    contacts = storey.between(room, None)
+    free = [contact for contact in contacts if round(contact.wall.spot.sin) not in blind]
+    return free or (contacts[:1] if room.cell.area > 8 else [])
+
+
+def _eaves_wall(storey: PlannedStorey, room: PlannedRoom) -> WallSite | None:
+    """An outside wall of a plain room, where the roof can slope down clear of the doors."""
+    if room is storey.rooms[0] or room.cell.area < 4:
+        return None
+    doors = [wall.middle_of(hole) for wall in room.walls for hole in wall.holes]
+    reach = ceilings.EAVES_REACH
+    for contact in storey.between(room, None):
+        wall, index = contact.wall, room.walls.index(contact.wall)
+        sides = room.walls[index - 1], room.walls[(index + 1) % len(room.walls)]
+        turns = (turn_at(outline_of(room.walls), index + k) for k in (0, 1))
+        if (
+            all(abs(turn - pi / 2) < 0.01 for turn in turns)
+            and all(side.length > reach + 0.3 for side in sides)
+            and all(wall.spot.offset_of(door.x, door.y)[1] > reach + 0.4 for door in doors)
+        ):
+            return wall
+    return None

@@ -17,7 +17,7 @@ def label_room(site: Site, camera_height: float) -> Room:
     openings = [
         Opening(
             hole.kind, last - index, wall.length - hole.end, wall.length - hole.start,
-            hole.bottom, hole.top, hole.door and _leaf(hole.door), hole.id,
+            hole.bottom, hole.top, _leaf(hole.door) if hole.door else None, hole.id,
         )
         for index, wall in enumerate(walls)
         for hole in wall.holes

@@ -85,7 +85,8 @@ def _rails(site: Site) -> None:
     elif dice.chance(0.04):
         # Paint that stops part of the way up, or comes down from the ceiling.
         edge, paint = dice(0.8, site.height - 0.2), style.scene.material(style.any_colour())
-        run_round(site, *((0, edge) if edge < 1.7 else (edge, site.height - edge)), 0.001, paint)
+        low, high = (0.0, edge) if edge < 1.7 else (edge, site.height)
+        run_round(site, low, high - low, 0.001, paint)
     elif dice.chance(0.13 * ornate):
         dado = dice(0.75, 1.3)
         run_round(site, dado, dice(0.03, 0.08), 0.022, style.trim)

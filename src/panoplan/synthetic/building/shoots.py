@@ -143,7 +143,8 @@ def _as_walked(stands: list[Stand], rooms: list[BuiltRoom]) -> list[Stand]:
 
 def scattered(survey: Survey, count: int) -> list[Stand]:
     """Unrelated places of every kind, to train on."""
-    dice, stands = survey.dice, []
+    dice = survey.dice
+    stands: list[Stand] = []
     weights = {
         room: (room.site.area**0.5 + 1) * _EMPHASIS.get(room.plan.type, 1)
         for room in survey.house.rooms

@@ -14,7 +14,8 @@ from panoplan.synthetic.render.scene import OUTSIDE, Scene
 
 DOOR_SPAN = 0.8
 """The least shared wall that takes a door."""
-_LARGE = 6.5
+_SMALL, _BEDROOM = 6.5, 9.0
+"""Cells below the first area are closets and bathrooms, and those above the second lived in."""
 _CUPBOARD = 0.6
 _BOXING = 0.04
 """The thickness of walls that stand round a void."""
@@ -195,12 +196,12 @@ def _connect(storey: PlannedStorey, dice: Dice, use: Use, garage: bool) -> bool:
     ways = []
     for contact in storey.contacts:
         room, source = contact.room, contact.other
-        if source is None or contact.length < DOOR_SPAN + 0.08 * (room.cell.area > _LARGE):
+        if source is None or contact.length < DOOR_SPAN + 0.08 * (room.cell.area > _SMALL):
             continue
-        large = room.cell.area > _LARGE + 2.5
+        large = room.cell.area > _BEDROOM
         if source is hall:
             ways.append((0.0 if large or dice.chance(0.85) else 1.5, room, source))
-        elif source.cell.area > _LARGE + 1 and not (large and use == "night"):
+        elif source.cell.area > _SMALL + 1 and not (large and use == "night"):
             in_garage = garage and source is storey.rooms[-1]
             ways.append((1 + large + 9 * in_garage + 3 / source.cell.area, room, source))
     ways.sort(key=lambda way: way[0])
@@ -218,7 +219,8 @@ def _choose_types(storey: PlannedStorey, dice: Dice, use: Use, garage: bool) -> 
     if garage:
         rooms.pop().type = "garage"
     rooms.sort(key=lambda room: -room.cell.area)
-    passed = {room.entered_from for room in storey.rooms if room.cell.area > _LARGE + 2.5}
+    # Nobody walks through a bedroom to reach another room of any size.
+    passed = {room.entered_from for room in storey.rooms if room.cell.area > _BEDROOM}
     if use != "night" and rooms:
         open_plan = use == "all" and hall.cell.area > max(rooms[0].cell.area, 18)
         living = hall if open_plan else rooms.pop(0)
@@ -234,9 +236,9 @@ def _choose_types(storey: PlannedStorey, dice: Dice, use: Use, garage: bool) -> 
     for room in rooms:
         area, taken = room.cell.area, {each.type for each in storey.rooms}
         options: dict[RoomType, float]
-        if room in passed or (area > _LARGE + 2.5 and use == "day"):
+        if room in passed or (area > _BEDROOM and use == "day"):
             options = {"dining": 3 * ("dining" not in taken), "living": 1, "office": 1}
-        elif area > _LARGE + 2.5 or any(each.entered_from is room for each in storey.rooms):
+        elif area > _BEDROOM or any(each.entered_from is room for each in storey.rooms):
             needed = "bedroom" not in taken and use != "day"
             options = {
                 "bedroom": 8 * (use != "day") + 1000 * needed,
@@ -249,10 +251,10 @@ def _choose_types(storey: PlannedStorey, dice: Dice, use: Use, garage: bool) -> 
             private = room.entered_from is not None and room.entered_from.type == "bedroom"
             options = {
                 "bathroom": (3 if private else 1.5) * (area > 1.8),
-                "closet": 2.5 * (area < _LARGE),
+                "closet": 2.5 * (area < _SMALL),
                 "utility": 1.5 * (not private and area > 2.2 and "utility" not in taken),
                 "bedroom": 3 * (area > 7.5 and use != "day" and not private),
-                "office": 1.5 * (area > _LARGE),
+                "office": 1.5 * (area > _SMALL),
             }
         room.type = dice.weighted(options)
     return use == "day" or {"bedroom", "bathroom"} <= {room.type for room in storey.rooms}

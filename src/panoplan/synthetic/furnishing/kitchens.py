@@ -172,7 +172,7 @@ def fit_kitchen(site: Site) -> None:
     from_start = start < 0.05 if (start < 0.05) != (end > wall.length - 0.05) else dice.chance(0.5)
     if end - start > longest + 0.6:
         start, end = (start, start + longest) if from_start else (end - longest, end)
-    wings = []
+    wings: list[tuple[WallSite, float, float]] = []
     for step, cornered in ((-1, start < 0.05), (1, end > wall.length - 0.05)):
         other, low, high = stretches[(index + step) % len(stretches)]
         square = abs((step * (other.spot.angle - wall.spot.angle)) % (2 * pi) - pi / 2) < 0.01

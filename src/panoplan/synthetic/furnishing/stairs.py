@@ -54,10 +54,10 @@ class Staircase:
         middle.box(
             0, 0, _RAIL, 0.1 if self.infill == "wall" else 0.06, span, 0.05, self.rail, slope
         )
-        for share in (0, 1):
-            foot = share * climb - (0.2 if climb else 0)
-            tall = share * climb + _RAIL + 0.15 - foot
-            at.box(0, share * length, foot, 0.085, 0.085, tall, self.post)
+        for end in (0, 1):
+            foot = end * climb - (0.2 if climb else 0)
+            tall = end * climb + _RAIL + 0.15 - foot
+            at.box(0, end * length, foot, 0.085, 0.085, tall, self.post)
         count = max(round(length / (1.0 if self.infill == "glass" else 0.12)), 1)
         thick, long, material = 0.03, 0.03, self.post
         if self.infill == "wall":

@@ -276,7 +276,7 @@ class Style:
             colour = mix(self.wood_colour(), self.beige(), dice.pick((0, 0, 0.2, 0.5)))
             turn = turn if family == "parquet" else dice.pick((0, pi / 2))
             second = dim(colour, dice(0.4, 0.8))
-            return self.textured(family, colour, dice(1.3, 2.6), second, turn=turn, **finish)
+            return self.textured(family, colour, dice(1.3, 2.6), second, None, turn=turn, **finish)
         if family == "tiles":
             return self.tiling(dice(1.0, 3.2), turn)
         if family in ("pile", "wallpaper"):

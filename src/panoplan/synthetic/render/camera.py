@@ -94,7 +94,7 @@ def develop(exposure: Exposure, dice: Dice, moment: Dice, width: int, flaws: boo
     # A scanner's photos are bright and flat, and blind at both poles.
     scanner = dice.chance(0.4)
     target = dice(0.45, 0.8) if scanner else dice(0.2, 0.75)
-    target = target * moment.scale(0.85, 1.15) if flaws else 0.55
+    target = target * moment.scale(0.85, 1.15) if flaws else 0.7
     evening_out = dice(0.45, 0.85) if scanner else dice(0, 0.6)
     gain = target * np.exp(-level - evening_out * np.clip(local, -1.5, 1.5))
     cast = np.median(meter[4:18].reshape(-1, 3), axis=0) + 1e-4

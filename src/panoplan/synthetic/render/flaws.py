@@ -66,8 +66,8 @@ def _fade_pole(image: Array, share: float) -> None:
     # Each row takes a wider blur of the rim than the last, down to a single colour at the pole.
     waves = np.fft.rfft(rim.astype(np.float32), axis=1)
     blurs = 0.025 + 1.2 * np.linspace(0, 1, 12)[:, None, None] ** 2
-    fill = np.fft.irfft(waves * np.exp(-((blurs * np.arange(65)[:, None]) ** 2) / 2), axis=1)
-    fill = cv2.resize(fill.clip(0, 255).astype(np.uint8), (columns, band + feather))
+    steps = np.fft.irfft(waves * np.exp(-((blurs * np.arange(65)[:, None]) ** 2) / 2), axis=1)
+    fill = cv2.resize(steps.clip(0, 255).astype(np.uint8), (columns, band + feather))
     blend = np.linspace(0, 1, 2 * feather + 2)[1:-1, None, None]
     edge = image[-band - feather :][: 2 * feather]
     fill[: 2 * feather] = edge + blend * (fill[: 2 * feather] - edge.astype(np.float32))
