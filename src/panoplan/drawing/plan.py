@@ -55,6 +55,9 @@ from panoplan.layout.layout import Layout
 from panoplan.layout.quantities import length_text
 from panoplan.layout.spreading import is_lone_room, turned
 
+INNER_DIMENSION_SIZE = 0.8
+"""Of the text size, among other rooms."""
+
 _MOST_LABELLED_OPENINGS = 256
 _LISTING_FLOORS = {"bathroom": "wet-floor"} | dict.fromkeys(LISTED_APART, "apart-floor")
 
@@ -246,7 +249,7 @@ class _Writer:
 
     def _inner_dimensions(self, room: HomeRoom) -> list[Primitive]:
         """A wall with no space for its length still gets its name, if that fits."""
-        size, shape = 0.8 * self.size, room.room.shape
+        size, shape = INNER_DIMENSION_SIZE * self.size, room.room.shape
         # Only what is in this room is tested, and nothing may leave it.
         local = Obstacles(
             [mark for mark in self.obstacles.marks[2:] if mark.intersects(shape)]

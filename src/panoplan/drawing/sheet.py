@@ -246,8 +246,8 @@ class Sheets:
         )
         if any(room.model and not room.checked for room in home.rooms):
             method += " Drawn automatically: check on site before relying on it."
-        notes = [("note", f"{method} Wall thickness is indicative.")]
-        notes.append(("note", home_scale_note(home, look.units)))
+        notes = [("note", method)]
+        notes.append(("note", f"{home_scale_note(home, look.units)} Wall thickness is indicative."))
         if look.dimensions and any(room.taped_walls for room in home.rooms):
             notes.append(("note", TAPED_NOTE))
         role = "caution" if look.working_marks else "note"

@@ -22,7 +22,7 @@ from panoplan.drawing.captions import (
     part_name,
     rough_area_text,
 )
-from panoplan.drawing.plan import Look, draw_storey
+from panoplan.drawing.plan import INNER_DIMENSION_SIZE, Look, draw_storey
 from panoplan.drawing.primitives import CAP_HEIGHT, Dimension, Label, Line, Shape, bounds_of
 from panoplan.drawing.sheet_settings import PAPERS
 from panoplan.drawing.symbols import DOOR_LINES, Door, north_symbol
@@ -70,6 +70,7 @@ _LAYER_OF_ROLE = {
 }
 """Doors are blocks, and the floor in a doorway is not drawn."""
 _STYLE = "PANOPLAN"
+_TEXT_STYLE = "unicode"  # LibreCAD picks its font by this name, and that one has most scripts.
 _HOME_TEXT_SIZE = 0.14  # Metres: 2.8 mm at 1:50.
 
 
@@ -81,7 +82,8 @@ def write_dxf(home: Home, options: ExportOptions) -> bytes:
     size = extent / 42 if len(home.rooms) == 1 else max(_HOME_TEXT_SIZE, extent / 600)
     look = Look(options.units, working_marks=True, numbered=True, dimensions=True)
     plans = [draw_storey(home, part, look, size) for part in parts]
-    file = _File(options.units == "imperial", size, is_precise(home.rooms[0]))
+    dimension_size = size * (1 if len(home.rooms) == 1 else INNER_DIMENSION_SIZE)
+    file = _File(options.units == "imperial", dimension_size, is_precise(home.rooms[0]))
     extra: list[Shape | Line | Label] = []
     for part, plan in zip(parts, plans, strict=True):
         for primitive in plan.primitives:
@@ -224,7 +226,7 @@ class _File:
             text,
             height=CAP_HEIGHT * label.size * self._per_metre,
             rotation=label.angle,
-            dxfattribs={"layer": "TEXT", "style": _STYLE},
+            dxfattribs={"layer": "TEXT", "style": _TEXT_STYLE},
         )
         centred = label.anchor == "middle"
         align = TextEntityAlignment.MIDDLE_CENTER if centred else TextEntityAlignment.MIDDLE_LEFT
@@ -232,7 +234,6 @@ class _File:
 
     def _add_dimension(self, dimension: Dimension) -> None:
         along, label = dimension.end - dimension.start, dimension.label
-        height = CAP_HEIGHT * label.size * self._per_metre
         drawn = self._space.add_linear_dim(
             base=self._point(dimension.lines[0].points[0]),
             p1=self._point(dimension.start),
@@ -244,8 +245,6 @@ class _File:
             dimstyle=_STYLE,
             dxfattribs={"layer": "DIMENSIONS"},
         )
-        if not math.isclose(height, drawn.dimstyle.dxf.dimtxt):
-            drawn["dimtxt"] = height
         drawn.render()
         # ezdxf can't write feet and inches, so it draws our text. CAD programs then measure `<>`.
         name, mark = label.text.partition(" ")[0], TAPED_MARK * label.text.endswith(TAPED_MARK)
@@ -255,12 +254,12 @@ class _File:
 def _new_document(imperial: bool, size: float, precise: bool) -> Drawing:
     document = new("R2010", units=ezdxf.units.IN if imperial else ezdxf.units.M)
     document.header["$LUNITS"] = 4 if imperial else 2  # Feet and inches, or decimals.
-    document.styles.add(_STYLE, font="arial.ttf")
+    document.styles.add(_TEXT_STYLE, font="arial.ttf")
     document.linetypes.add("DASHED", [0.8 * size, 0.5 * size, -0.3 * size])
     for name, (colour, dashed) in _LAYERS.items():
         document.layers.add(name, color=colour, linetype="DASHED" if dashed else "Continuous")
     style = {
-        "dimtxsty": _STYLE,
+        "dimtxsty": _TEXT_STYLE,
         "dimtxt": CAP_HEIGHT * size,
         "dimtsz": 0.3 * size,
         "dimasz": 0.3 * size,

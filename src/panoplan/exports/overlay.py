@@ -1,7 +1,9 @@
 """The walls and openings drawn over the user's own photo, as it was taken."""
 
+import io
 import itertools
 from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -121,12 +123,19 @@ def _write_caption(image: Image.Image, lines: list[str]) -> None:
         draw.text((0.8 * size, bottom - 0.9 * size), text, "white", font, "lm")
 
 
+@cache
+def _typeface() -> bytes:
+    import pymupdf_fonts
+
+    return pymupdf_fonts.myfont("figo")
+
+
 def _write_name(image: Image.Image, name: str) -> None:
-    """At the top left. Pillow's own font is quick to load, but has little more than ASCII."""
+    """At the top left. Beyond Latin, Greek and Cyrillic, Pillow can't set text on every system."""
     size = max(10, image.width // 60)
     name = shortened(name, size, 0.9 * image.width, bold=True)
-    if name.isascii():
-        draw, font = ImageDraw.Draw(image), ImageFont.load_default(size)
+    if max(name.rstrip("…") or " ") < "\u0500":
+        draw, font = ImageDraw.Draw(image), ImageFont.truetype(io.BytesIO(_typeface()), size)
         draw.rectangle((0, 0, draw.textlength(name, font) + size, 1.8 * size), _DARK)
         draw.text((0.5 * size, 0.9 * size), name, "white", font, "lm")
         return

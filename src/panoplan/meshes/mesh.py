@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
@@ -48,7 +49,7 @@ class Plane:
     size: tuple[float, float]
     wall_id: int | None = None
 
-    @property
+    @cached_property
     def normal(self) -> Array:
         return np.cross(self.axes[0], self.axes[1])
 
