@@ -59,7 +59,8 @@ class IfcModel:
     ) -> Entity:
         """A product whose body is a shape in plan, raised from `bottom` to `top`."""
         product, bodies = self._add_product(kind, name), []
-        for polygon in shapely.get_parts(plan):
+        # Readers fail on corners that are all but the same.
+        for polygon in shapely.get_parts(shapely.set_precision(plan, 1e-5).simplify(1e-5)):
             if polygon.area > 0:
                 outer, *holes = map(self._curve, shapely.get_rings(orient(polygon)))
                 profile = self._builder.profile(outer, inner_curves=holes)

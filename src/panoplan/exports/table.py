@@ -62,7 +62,9 @@ def write_csv(home: Home, options: ExportOptions) -> bytes:
     def cell(value: str | float, power: int) -> str:
         if isinstance(value, str) or not power:
             return inert(str(value))
-        return f"{value / size**power:z.{decimals}f}"
+        number = value / size**power
+        is_small_area = power == 2 and 0 < number < 1  # A closet's would be out by a percent.
+        return f"{number:z.{decimals + is_small_area * (decimals > 1)}f}"
 
     stream = io.StringIO()
     writer = csv.writer(stream)
