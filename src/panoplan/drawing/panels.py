@@ -1,7 +1,7 @@
 """Lays storeys and loose parts out on a page, each over its caption. Lengths are millimetres."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -67,6 +67,24 @@ def arrange(panels: Sequence[Panel], ratio: float, space: Array) -> list[Array] 
             x += size[0] + across
         y += down
     return feet
+
+
+def in_register(
+    panels: list[Panel], count: int, feet: list[Array], ratio: float, space: Array
+) -> tuple[list[Panel], list[Array]]:
+    """The first `count` panels share a frame, so their walls line up if there is space for that."""
+    if count < 2:
+        return panels, feet
+    axis = int(feet[0][1] == feet[1][1])
+    spans = np.array([panel.bounds[:, axis] for panel in panels[:count]])
+    common = [spans.min(), spans.max()]
+    if np.ptp(common) > 1.3 * np.ptp(spans, axis=1).min():  # A small one would stray from its name.
+        return panels, feet
+    aligned = [replace(panel, bounds=panel.bounds.copy()) for panel in panels]
+    for panel in aligned[:count]:
+        panel.bounds[:, axis] = common
+    moved = arrange(aligned, ratio, space)
+    return (aligned, moved) if moved else (panels, feet)
 
 
 def _spread(lengths: list[float], whole: float) -> tuple[float, float]:

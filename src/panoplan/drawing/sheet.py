@@ -24,7 +24,7 @@ from panoplan.drawing.page import (
     Page,
     read_logo,
 )
-from panoplan.drawing.panels import Panel, arrange
+from panoplan.drawing.panels import Panel, arrange, in_register
 from panoplan.drawing.plan import Look, Plan, draw_storey
 from panoplan.drawing.primitives import Label, flattened, shortened
 from panoplan.drawing.sheet_settings import PAPERS, SheetSettings
@@ -102,7 +102,7 @@ class Sheets:
         """With the heading and the notes; and how far up those reach."""
         page = Page(*(paper or PAPERS[self.settings.paper]))
         title, *rest = filter(None, [printable(self.settings.address), self.name, subtitle])
-        page.add_heading(title, "  ·  ".join(rest), self.settings, self._logo)
+        page.add_heading(title, "  ·  ".join(rest) or "From 360° photos", self.settings, self._logo)
         return page, page.add_notes(self._notes(), _MOST_NOTE_LINES[self.look.working_marks])
 
     def _compose(self, groups: Groups, smallest: float = math.inf) -> list[Page]:
@@ -151,6 +151,8 @@ class Sheets:
         feet = arrange(panels, choice.ratio, space)
         if not feet:
             return None
+        storeys = sum(index in self._storeys for index in group)
+        panels, feet = in_register(panels, storeys, feet, choice.ratio, space)
         for panel, plan, foot in zip(panels, plans, feet, strict=True):
             page.marks += panel.marks(flattened(plan.primitives), choice.ratio, foot)
         self._add_scale(page, choice, space[0, 1] - BAR_HEIGHT, plans, group)
