@@ -7,7 +7,7 @@ from panoplan.editing.holding import is_measured, with_implied_measurement
 from panoplan.editing.length_edits import sets_scale
 from panoplan.errors import PanoplanError
 from panoplan.exports.outlines import opening_corners
-from panoplan.exports.web.scene import room_scene, rounded
+from panoplan.exports.web.scene import RoomScene, room_scene, rounded
 from panoplan.geometry.frame import Array, plan_longitude, plan_points
 from panoplan.geometry.room import Opening, Room
 from panoplan.geometry.sight import first_walls, in_sight
@@ -57,21 +57,30 @@ def summary(document: Document) -> RoomRow:
 
 def editor_scene(record: Layout, units: str, turn: float | None = None) -> EditorScene:
     record = with_implied_measurement(record)
+    return with_handles(room_scene(record, units, _TEXTS_ACROSS, turn), record, units)
+
+
+def with_handles(scene: RoomScene, record: Layout, units: str) -> EditorScene:
+    """What is in sight is judged from the scene's viewpoint, or else from within the room."""
     room, taped = record.room, record.taped_walls
+    inside = [*room.shape.representative_point().coords[0], 0]
+    eye = np.array(scene["viewpoint"]["position"] if scene["viewpoint"] else inside)
+    around = room.moved(-eye[:2]) if eye[:2].any() else room
 
     def text(metres: float) -> str:
         return length_text(record, metres, units)
 
-    sightlines = _sightlines(room)
+    sightlines = _sightlines(around)
     seen = np.zeros(len(room.walls))
     label_places: dict[int, list[float]] = {}
     for wall, start, end, angle in sorted(sightlines, key=lambda each: each[3]):
         seen[wall] += np.hypot(*(end - start))
         if angle > _NARROWEST_LABELLED:
-            label_places[wall] = rounded([*plan_points(plan_longitude(start) + angle / 2), 0])
-    visible = in_sight(room, room.floor_polygon).tolist()
+            label_places[wall] = rounded(
+                eye + np.append(plan_points(plan_longitude(start) + angle / 2), 0)
+            )
+    visible = in_sight(around, around.floor_polygon).tolist()
     clarity = None if record.checked else describe_confidence(record, units)
-    scene = room_scene(record, units, _TEXTS_ACROSS, turn)
     if not (is_room(record) or record.checked):
         scene["figures"] = [("Floor area", "Not a room")]
     return {
@@ -96,7 +105,7 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
             for index, at in enumerate(rounded(room.floor_polygon))
         ],
         "sightlines": [
-            {"wall": wall, "start": rounded(start), "end": rounded(end)}
+            {"wall": wall, "start": rounded(start + eye[:2]), "end": rounded(end + eye[:2])}
             for wall, start, end, _ in sightlines
         ],
         "walls": [
@@ -105,7 +114,7 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
                 "start": rounded(wall.start),
                 "end": rounded(wall.end),
                 "length": text(wall.length),
-                "status": wall_status(wall),
+                "status": wall_status(around.walls[wall.index]),
                 "open": wall.open,
                 "doubtful": wall.doubtful,
                 "measured": wall.index in taped,
@@ -115,12 +124,13 @@ def editor_scene(record: Layout, units: str, turn: float | None = None) -> Edito
             }
             for wall in room.walls
         ],
-        "openings": _opening_handles(record, units),
+        "openings": _opening_handles(record, around, units),
         "fixtures": _fixture_handles(room, units),
     }
 
 
-def _opening_handles(record: Layout, units: str) -> list[OpeningHandle]:
+def _opening_handles(record: Layout, around: Room, units: str) -> list[OpeningHandle]:
+    """`around` is the room with the camera at the origin."""
     room = record.room
     if not room.openings:
         return []
@@ -131,7 +141,9 @@ def _opening_handles(record: Layout, units: str) -> list[OpeningHandle]:
         precise = record.scale.source == "measured" or (size, opening.id) in measured
         return format_length(getattr(opening, size), units, precise)
 
-    middles = [room.point_on_wall(hole.wall, (hole.start + hole.end) / 2) for hole in room.openings]
+    middles = [
+        around.point_on_wall(hole.wall, (hole.start + hole.end) / 2) for hole in room.openings
+    ]
     return [
         {
             "id": opening.id,
@@ -149,7 +161,7 @@ def _opening_handles(record: Layout, units: str) -> list[OpeningHandle]:
             "visible": visible,
         }
         for opening, visible in zip(
-            room.openings, in_sight(room, np.array(middles)).tolist(), strict=True
+            room.openings, in_sight(around, np.array(middles)).tolist(), strict=True
         )
     ]
 

@@ -1,17 +1,21 @@
 """A layout as the plain data that the views draw."""
 
+import math
+from collections.abc import Sequence
 from typing import Any, Literal, NotRequired
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
 from typing_extensions import TypedDict
 
-from panoplan.drawing.plan import draw_plan
+from panoplan.drawing.plan import Plan, draw_plan
 from panoplan.drawing.primitives import CAP_HEIGHT, Dimension, Label, Line, Shape
 from panoplan.drawing.styles import STYLES, TEXT_STYLES, Style
 from panoplan.geometry.frame import column_longitudes
 from panoplan.geometry.room import MAX_EXTENT, Room
 from panoplan.geometry.sight import first_walls
+from panoplan.layout.home import HomePhoto
 from panoplan.layout.layout import Layout
 from panoplan.layout.quantities import cautions, room_figures, scale_note
 from panoplan.meshes.mesh import COLOURS, room_surfaces
@@ -75,6 +79,9 @@ class Viewpoint(TypedDict):
 
 
 class RoomModel(TypedDict):
+    id: int
+    lift: float
+    """How far above its own frame it is shown."""
     surfaces: list[PaintedTriangles]
     viewpoint: Viewpoint | None
     """Of the photo that is cast onto it."""
@@ -89,13 +96,16 @@ class ModelScene(TypedDict):
     rooms: list[RoomModel]
 
 
-class RoomScene(TypedDict):
-    viewpoint: Viewpoint | None
-    model: ModelScene
-    plan: PlanScene
+class RoomFacts(TypedDict):
     figures: list[tuple[str, str]]
     scale_note: str
     cautions: list[str]
+
+
+class RoomScene(RoomFacts):
+    viewpoint: Viewpoint | None
+    model: ModelScene
+    plan: PlanScene
 
 
 class SheetData(TypedDict):
@@ -115,27 +125,57 @@ def room_scene(
 ) -> RoomScene:
     """The plan's text is as high as the room's longer side over `texts_across`."""
     room = layout.room
-    corners = room.corners_3d().reshape(-1, 3)
+    photo = HomePhoto("", (0, 0), 0, room.camera_height, frame=layout.frame)
     squared = room.turned(-room.direction).floor_polygon
-    centre = np.append(room.shape.oriented_envelope.centroid.coords[0], corners[:, 2].mean())
-    viewpoint: Viewpoint = {
-        "photo": "",
-        "position": [0, 0, 0],
-        "heading": 0,
-        "levelling": np.asarray(layout.frame.levelling).tolist(),
-    }
+    text_size = float(np.ptp(squared, axis=0).max()) / texts_across
+    plan = draw_plan(layout, units, text_size, turn)
     return {
-        "viewpoint": viewpoint,
-        "model": {
-            "direction": room.direction,
-            "centre": rounded(centre),
-            "extremes": rounded(corners),
-            "rooms": [{"surfaces": _surfaces(room), "viewpoint": viewpoint, "reach": _reach(room)}],
-        },
-        "plan": _plan(layout, units, float(np.ptp(squared, axis=0).max()) / texts_across, turn),
+        **room_facts(layout, units),
+        "viewpoint": viewpoint_of(photo, room),
+        "model": model_scene([room], [room_model(room, photo)]),
+        "plan": plan_scene(plan, text_size, plan.turn),
+    }
+
+
+def room_facts(layout: Layout, units: str) -> RoomFacts:
+    return {
         "figures": room_figures(layout, units),
         "scale_note": scale_note(layout, units),
         "cautions": cautions(layout),
+    }
+
+
+def viewpoint_of(photo: HomePhoto, room: Room) -> Viewpoint:
+    """In the room's frame, whose floor is `room.camera_height` below Z = 0."""
+    height = min(photo.camera_height, max(0.98 * room.room_height, room.camera_height))
+    return {
+        "photo": photo.name,
+        "position": [*photo.position, height - room.camera_height],
+        "heading": math.radians(photo.heading),
+        "levelling": np.asarray(photo.frame.levelling).tolist(),
+    }
+
+
+def room_model(room: Room, photo: HomePhoto | None, columns: int = _REACH_COLUMNS) -> RoomModel:
+    return {
+        "id": 1,
+        "lift": 0,
+        "surfaces": _surfaces(room),
+        "viewpoint": viewpoint_of(photo, room) if photo else None,
+        "reach": _reach(photo.sees(room), columns) if photo else [0],
+    }
+
+
+def model_scene(rooms: Sequence[Room], models: list[RoomModel]) -> ModelScene:
+    """The view is fitted to `rooms`, and first looks along the first one's walls."""
+    corners = np.concatenate([room.corners_3d().reshape(-1, 3) for room in rooms])
+    hull = shapely.multipoints(corners[:, :2]).convex_hull
+    levels = corners[:, 2].min(), corners[:, 2].max()
+    return {
+        "direction": rooms[0].direction,
+        "centre": rounded([*hull.oriented_envelope.centroid.coords[0], np.mean(levels)]),
+        "extremes": rounded([(*point, z) for point in hull.exterior.coords for z in levels]),
+        "rooms": models,
     }
 
 
@@ -149,17 +189,17 @@ def _surfaces(room: Room) -> list[PaintedTriangles]:
     ]
 
 
-def _reach(room: Room) -> list[float]:
+def _reach(room: Room, columns: int) -> list[float]:
     """How far the camera sees in each direction, erring on the far side."""
-    distances, _ = first_walls(room, column_longitudes(_REACH_COLUMNS))
+    distances, _ = first_walls(room, column_longitudes(columns))
     if not room.contains_camera:
         distances[:] = MAX_EXTENT
     furthest = np.max([np.roll(distances, step) for step in (-1, 0, 1)], axis=0)
     return np.round(furthest, 3).tolist()
 
 
-def _plan(layout: Layout, units: str, text_size: float, turn: float | None) -> PlanScene:
-    plan = draw_plan(layout, units, text_size, turn)
+def plan_scene(plan: Plan, text_size: float, turn: float) -> PlanScene:
+    """`turn` is how far the plan was turned from its rooms' frame, in radians."""
     figures: list[Shape | Line] = []
     labels: list[PlanLabel] = []
     for each in plan.primitives:
@@ -171,7 +211,7 @@ def _plan(layout: Layout, units: str, text_size: float, turn: float | None) -> P
         else:
             figures.append(each)
     return {
-        "turn": plan.turn,
+        "turn": turn,
         "bounds": rounded(plan.bounds),
         "text_size": text_size,
         "cap_height": CAP_HEIGHT,
