@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
-from PIL import Image
+from PIL import ExifTags, Image
 
 from panoplan.benchmark.inputs import sample_pixels
 from panoplan.geometry.fixtures import Fixture
@@ -95,6 +95,19 @@ def make_photo():
         return path
 
     return make_photo
+
+
+@pytest.fixture(scope="session")
+def retagged():
+    """A JPEG's bytes with an EXIF title, added as a photo manager does: without recoding it."""
+
+    def retagged(data: bytes) -> bytes:
+        tags = Image.Exif()
+        tags[ExifTags.Base.ImageDescription] = "Five stars"
+        block = tags.tobytes()
+        return data[:2] + b"\xff\xe1" + (len(block) + 2).to_bytes(2, "big") + block + data[2:]
+
+    return retagged
 
 
 @pytest.fixture(scope="session")

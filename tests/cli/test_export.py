@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+from panoplan import predict_batch
 from panoplan.cli.extras import needs_extra
 from panoplan.cli.main import app
 from panoplan.errors import PanoplanError
@@ -33,7 +34,8 @@ def export(arguments):
 
 
 def files_in(folder):
-    return sorted(path.relative_to(folder).as_posix() for path in Path(folder).rglob("*.*"))
+    paths = (path.relative_to(folder).as_posix() for path in Path(folder).rglob("*.*"))
+    return sorted(path for path in paths if ".panoplan" not in path)
 
 
 def test_a_folder_is_mirrored_and_a_bad_file_does_not_stop_it(record):
@@ -89,3 +91,39 @@ def test_corrections_and_other_pictures_are_replaced_only_with_force(record):
 def test_a_missing_extra_is_one_line_with_the_install_command():
     with pytest.raises(PanoplanError, match=r'pip install "\.\[train\]"'), needs_extra("train"):
         __import__("a_package_that_is_not_installed")
+
+
+def test_a_users_drawing_is_kept_and_our_own_follows_the_layout(record):
+    for units in ("metric", "imperial"):
+        assert export(f"in -o out --format svg --units {units}").exit_code == 0
+    assert "ft²" in Path("out/room.svg").read_text(encoding="utf-8")
+    for path in (Path("out/room.svg"), Path("out/room.dxf")):
+        path.write_text("mine")
+        result = export(f"in -o out --format {path.suffix}")
+        assert (result.exit_code, "--force" in result.stderr, path.read_text()) == (1, True, "mine")
+
+
+def test_a_folder_of_photos_stands_for_its_layouts(record, make_photo, make_model):
+    make_photo(Path("flat/Den.jpg"))
+    predict_batch("flat", "plans", model=make_model(), formats="json", with_photo=False)
+    assert export("flat -o client --format glb").exit_code == 0
+    assert b"image/jpeg" in Path("client/Den.glb").read_bytes()
+
+
+def test_a_layout_without_its_photo_holds_no_folder_name(record):
+    assert export("in -o out --format json --no-photo").exit_code == 0
+    assert json.loads(Path("out/room.json").read_bytes())["photo"]["path"] == "room.jpg"
+
+
+def test_escape_characters_in_a_name_are_spelled_out(record):
+    write_layout(record, "in/\x1b[2Jgood.json")
+    Path("in/\x1b[2J\nbad.json").write_text("{")
+    result = export("in -o out --format csv")
+    assert "\x1b" not in result.stdout + result.stderr
+    assert r"\x1b[2J\nbad.json" in result.stderr
+
+
+def test_a_home_file_is_exported_like_a_layout(record, small_home):
+    replace(small_home, files_seen={}).save("in/home.json")
+    assert export("in -o out --format dxf").exit_code == 0
+    assert files_in("out") == ["home-1.dxf", "home-2.dxf", "room.dxf"]

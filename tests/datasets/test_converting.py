@@ -67,4 +67,4 @@ def test_names_that_differ_only_in_case_get_a_file_each(tmp_path):
     paths = {1: "panos/Pano.jpg", 2: "panos/pano.jpg"}
     records = {n: trees.zind_record(n, trees.BOX, image_path=path) for n, path in paths.items()}
     convert(trees.zind_home(tmp_path, "000", records, photos=False), "-o", tmp_path / "out")
-    assert sorted(it.name for it in (tmp_path / "out").iterdir()) == ["Pano.json", "pano~2.json"]
+    assert sorted(it.name for it in tmp_path.glob("out/*.json")) == ["Pano.json", "pano~2.json"]

@@ -14,9 +14,9 @@ from panoplan.exports.exporters import (
     export_bytes,
     format_of,
     parse_formats,
-    save_formats,
 )
 from panoplan.exports.options import ExportOptions
+from panoplan.exports.saving import save_formats
 from panoplan.layout.layout_file import write_layout
 
 OPTIONS = ExportOptions()

@@ -17,8 +17,9 @@ from ifcopenshell.util.element import get_psets
 from ifcopenshell.util.unit import calculate_unit_scale
 from PIL import Image
 
-from panoplan.exports.exporters import export_bytes, save_formats
+from panoplan.exports.exporters import export_bytes
 from panoplan.exports.options import ExportOptions
+from panoplan.exports.saving import save_formats
 from panoplan.geometry.room import Opening
 from panoplan.meshes.mesh import room_surfaces
 

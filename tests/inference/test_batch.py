@@ -3,48 +3,13 @@ import json
 import os
 import shutil
 import threading
-from dataclasses import replace
 
 import pytest
 
 from panoplan import ExportError, Layout, LengthError, Predictor, SettingsError
 from panoplan.inference import batch as batch_module
-from panoplan.inference.batch import Batch, predict_batch
+from panoplan.inference.batch import Batch
 from panoplan.inference.batch_options import BatchOptions
-from panoplan.layout.layout_file import write_layout
-
-
-@pytest.fixture
-def photos(tmp_path, make_photo):
-    make_photo(tmp_path / "in/room.jpg")
-    return tmp_path / "in"
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def run(photos, out, make_model):
-    def run(paths=photos, out=out, **options):
-        defaults = {"model": make_model(), "threads": 1, "formats": "json,svg"}
-        return predict_batch(paths, out, **defaults | options)
-
-    return run
-
-
-@pytest.fixture
-def predicted(monkeypatch):
-    """The names of the photos that reached the model."""
-    names, predict = [], Predictor.predict
-
-    def spy(self, source, *args, **options):
-        names.append(source.name)
-        return predict(self, source, *args, **options)
-
-    monkeypatch.setattr(Predictor, "predict", spy)
-    return names
 
 
 def visible(folder):
@@ -54,12 +19,6 @@ def visible(folder):
 
 def statuses(outcomes):
     return [outcome.status for outcome in outcomes]
-
-
-def correct(path):
-    layout = replace(Layout.load(path).rescaled(room_height=3.33), name="Corrected")
-    write_layout(layout, path)
-    return path.read_bytes()
 
 
 def fail_writing(monkeypatch, ending, error):
@@ -102,14 +61,14 @@ def test_bad_files_are_named_and_the_rest_is_finished(run, photos, out, make_pho
 
 def test_a_fault_on_one_photo_costs_only_that_photo(run, photos, make_photo, monkeypatch):
     make_photo(photos / "huge.jpg", 1)
-    predict = Predictor.predict
+    analyse = Predictor.analyse
 
     def exhausted(self, source, *args, **options):
         if source.name == "huge.jpg":
             raise MemoryError("no room")
-        return predict(self, source, *args, **options)
+        return analyse(self, source, *args, **options)
 
-    monkeypatch.setattr(Predictor, "predict", exhausted)
+    monkeypatch.setattr(Predictor, "analyse", exhausted)
     assert [(each.status, each.code) for each in run()] == [
         ("failed", "unexpected"),
         ("done", None),
@@ -163,7 +122,9 @@ def test_a_format_is_finished_only_with_its_companions(run, out):
     assert statuses(run(formats="obj") + run(formats="obj")) == ["done", "unchanged"]
 
 
-def test_a_corrected_layout_is_kept_and_feeds_the_other_formats(run, out, make_model, predicted):
+def test_a_corrected_layout_is_kept_and_feeds_the_other_formats(
+    run, out, make_model, predicted, correct
+):
     run()
     corrected = correct(out / "room.json")
     assert statuses(run(model=make_model("other"), camera_height=1.1)) == ["corrected"]
@@ -187,7 +148,7 @@ def test_an_edit_in_a_text_editor_counts_and_a_typo_is_left_alone(run, out):
     assert (out / "room.json").read_text() == json.dumps(document)[:-1]
 
 
-def test_edits_are_neither_lost_nor_given_to_a_new_photo(run, photos, out, make_photo):
+def test_edits_are_neither_lost_nor_given_to_a_new_photo(run, photos, out, make_photo, correct):
     run()
     corrected = correct(out / "room.json")
     (photos / "room.jpg").write_bytes(b"no photo")
@@ -203,7 +164,7 @@ def test_edits_are_neither_lost_nor_given_to_a_new_photo(run, photos, out, make_
     assert [(each.status, each.name) for each in run()] == [("unchanged", "room")]
 
 
-def test_an_edit_made_during_the_run_wins(run, out, monkeypatch):
+def test_an_edit_made_during_the_run_wins(run, out, make_model, monkeypatch, correct):
     run()
     predict, saved = Predictor.predict, []
 
@@ -212,7 +173,7 @@ def test_an_edit_made_during_the_run_wins(run, out, monkeypatch):
         return predict(*args, **options)
 
     monkeypatch.setattr(Predictor, "predict", edited_meanwhile)
-    assert run(camera_height=1.2)[0].code == "edited_meanwhile"
+    assert run(model=make_model("other"))[0].code == "edited_meanwhile"
     assert [(out / "room.json").read_bytes()] == saved
 
 
@@ -256,7 +217,7 @@ def test_a_half_replaced_set_is_never_taken_for_finished(run, out, monkeypatch):
     assert visible(out) == ["panoplan-log.jsonl", "room.json", "room.svg"]
 
 
-def test_one_tripod_gives_one_height(run, photos, out, make_photo, predicted):
+def test_one_tripod_gives_one_height(run, photos, out, make_photo, predicted, correct):
     make_photo(photos / "attic.jpg", 1)
     outcomes = run(same_tripod=True, force=True)
     assert [each.record.scale.basis for each in outcomes] == ["pooled"] * 2
@@ -266,7 +227,7 @@ def test_one_tripod_gives_one_height(run, photos, out, make_photo, predicted):
     run(same_tripod=True)
     attic, room = Layout.load(out / "attic.json"), Layout.load(out / "room.json")
     assert (room.camera_height, room.scale.basis) == (attic.camera_height, "tripod")
-    assert run()[1].record.scale.source == "estimated"
+    assert run()[1].record.camera_height == attic.camera_height
     assert sorted(predicted) == ["attic.jpg", "room.jpg"]
 
 
@@ -275,7 +236,7 @@ def test_photos_run_side_by_side_but_not_far_ahead(photos, out, make_model, monk
         (photos / f"{index}.jpg").touch()
     together, started = threading.Barrier(2, timeout=30), []
 
-    def process(photo, *_):
+    def process(photo, job):
         started.append(photo)
         if len(started) <= 2:
             together.wait()

@@ -1,13 +1,16 @@
 import json
 import unicodedata
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from panoplan.exports.images import png_bytes
 from panoplan.inference.batch.discovery import find_photos
+from panoplan.system.files import digest_of
 
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "café") for form in ("NFC", "NFD"))
+NOWHERE = Path("no such folder")
 
 
 def touch(folder, *names):
@@ -16,13 +19,15 @@ def touch(folder, *names):
         (folder / name).write_text(name, encoding="utf-8")
 
 
-def names(paths, out=None):
+def names(paths, out=NOWHERE):
     return {each.path.name: each.name for each in find_photos(paths, out).photos}
 
 
-def write_layout(path, photo):
+def write_layout(path, photo, content=None):
+    """`touch` gives each file its own name as its content."""
+    reference = {"path": photo, "sha256": digest_of((content or Path(photo).name).encode())}
     path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps({"floor_polygon": [], "photo": {"path": photo}}))
+    path.write_text(json.dumps({"floor_polygon": [], "photo": reference}))
 
 
 def test_subfolders_are_mirrored_and_only_the_suffix_is_dropped(tmp_path):
@@ -46,8 +51,8 @@ def test_clutter_is_ignored_and_everything_else_is_accounted_for(tmp_path):
         "other.png": (512, 256),
     }.items():
         Image.new("RGB", size).save(tmp_path / name)
-    found = find_photos([tmp_path])
-    assert [each.name for each in found.photos] == ["Tom Thumb", "other", "room", "snapshot"]
+    found = find_photos([tmp_path], NOWHERE)
+    assert [each.name for each in found.photos] == ["other", "room", "snapshot", "Tom Thumb"]
     assert {each.path.name: each.code for each in found.passed_over} == {
         ".thumbnails": "hidden_folder",
         "@eaDir": "hidden_folder",
@@ -60,12 +65,12 @@ def test_clutter_is_ignored_and_everything_else_is_accounted_for(tmp_path):
 
 def test_a_named_file_is_taken_whatever_it_is_called_and_only_once(tmp_path):
     touch(tmp_path, "room.jpg", "upload")
-    found = find_photos([tmp_path / "upload", tmp_path / "room.jpg", tmp_path])
+    found = find_photos([tmp_path / "upload", tmp_path / "room.jpg", tmp_path], NOWHERE)
     assert [each.name for each in found.photos] == ["upload", "room"]
 
 
 def test_missing_paths_and_empty_folders_are_errors(tmp_path):
-    errors = find_photos([tmp_path / "gone.jpg", tmp_path]).errors
+    errors = find_photos([tmp_path / "gone.jpg", tmp_path], NOWHERE).errors
     assert [error.code for error in errors] == ["file_not_found", "no_photos"]
 
 
@@ -85,6 +90,7 @@ def test_linked_folders_are_followed_but_not_in_circles(tmp_path):
         (["room.jpg", "room.png", "room~2.jpg"], ["room", "room~3", "room~2"]),
         (["...jpg", "..jpg"], ["photo", "photo~2"]),
         (["客" * 80 + "1.jpg", "客" * 80 + "2.jpg"], ["客" * 76, "客" * 76 + "~2"]),
+        (["Home.jpg", "home-1.jpg", "home office.jpg"], ["Home~2", "home-1~2", "home office"]),
         (["room.jpg", "room.depth.jpg"], ["room", "room.depth~2"]),
     ],
 )
@@ -118,7 +124,7 @@ def test_names_survive_moving_the_photos(tmp_path):
 def test_a_namesake_from_another_folder_gets_its_own_name_and_a_copy_does_not(tmp_path):
     touch(tmp_path, "flat/room.jpg", "house/room.jpg", "copy/room.jpg")
     (tmp_path / "copy/room.jpg").write_bytes((tmp_path / "flat/room.jpg").read_bytes())
-    write_layout(tmp_path / "out/room.json", "../flat/room.jpg")
+    write_layout(tmp_path / "out/room.json", "../flat/room.jpg", "flat/room.jpg")
     assert names([tmp_path / "house"], tmp_path / "out") == {"room.jpg": "room~2"}
     assert names([tmp_path / "copy"], tmp_path / "out") == {"room.jpg": "room"}
 

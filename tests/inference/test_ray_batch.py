@@ -1,7 +1,6 @@
 """On a private cluster on loopback. The object store is a folder behind pyarrow's interface."""
 
 import json
-import shutil
 import sys
 from dataclasses import replace
 
@@ -48,7 +47,8 @@ def plain(photos, make_model):
 
 def outputs(folder):
     files = (path for path in folder.rglob("*") if path.is_file() and path.name not in TABLES)
-    return {path.relative_to(folder): path.read_bytes() for path in files}
+    visible = (path for path in files if path.parent.name != ".panoplan")
+    return {path.relative_to(folder): path.read_bytes() for path in visible}
 
 
 def by_photo(rows):
@@ -87,15 +87,16 @@ def test_files_and_rows_equal_the_plain_run(ray_batch, photos, plain, tmp_path, 
     assert by_photo(table.to_pylist()) == by_photo(map(json.loads, log.splitlines()))
 
 
-def test_an_object_store_keeps_names_and_edits(ray_batch, photos, plain, tmp_path, make_photo):
-    out = shutil.copytree(plain, tmp_path / "out")
+def test_an_object_store_keeps_names_and_edits(ray_batch, photos, tmp_path, make_photo):
+    store, out = fs.SubTreeFileSystem(str(tmp_path), fs.LocalFileSystem()), tmp_path / "out"
+    list(ray_batch("in", "out", filesystem=store).run())
+    (out / "b.svg").write_text("retouched")
     for name in ("b", "flat/c"):
-        replace(Layout.load(out / f"{name}.json"), edited=True).save(out / f"{name}.json")
+        replace(Layout.load(out / f"{name}.json"), checked=True).save(out / f"{name}.json")
     before = outputs(out)
     make_photo(photos / "flat/c.jpg", 7)
     (photos / "a.jpg").unlink()
 
-    store = fs.SubTreeFileSystem(str(tmp_path), fs.LocalFileSystem())
     outcomes = ray_batch("in", "out", filesystem=store).run()
     assert {each.name: each.status for each in outcomes if each.record} == {
         "a~2": "unchanged",
@@ -105,6 +106,35 @@ def test_an_object_store_keeps_names_and_edits(ray_batch, photos, plain, tmp_pat
     assert all(
         data in outputs(out).values() for path, data in before.items() if path.suffix == ".json"
     )
-    assert not Layout.load(out / "flat/c.json").edited
+    assert not Layout.load(out / "flat/c.json").checked
+    assert (out / "b.svg").read_text() == "retouched"
     with pytest.raises(SettingsError, match="apart"):
         ray_batch("in", "in/out", filesystem=store)
+
+
+def test_two_collections_share_one_store(ray_batch, tmp_path, make_photo):
+    store = fs.SubTreeFileSystem(str(tmp_path), fs.LocalFileSystem())
+    names = []
+    for variant, folder in enumerate(["one", "two"]):
+        make_photo(tmp_path / folder / "R0010001.JPG", variant)
+        names += (outcome.name for outcome in ray_batch(folder, "out", filesystem=store).run())
+        (tmp_path / folder / "R0010001.JPG").unlink()
+    assert names == ["R0010001", "R0010001~2"]
+    assert len({Layout.load(tmp_path / f"out/{name}.json").photo.sha256 for name in names}) == 2
+
+
+def test_a_photo_that_kills_its_worker_is_given_up_and_named(ray_batch, photos, tmp_path):
+    batch = ray_batch([photos / "a.jpg", photos / "b.jpg", photos / "flat"], tmp_path / "out")
+    work, deaths = batch._work, tmp_path / "deaths"
+
+    def die_always(photo):
+        if photo.name == "b":
+            with deaths.open("a") as file:
+                file.write("x")
+            psutil.Process().kill()
+        return work(photo)
+
+    batch._work = die_always
+    codes = {outcome.photo.name: outcome.code for outcome in batch.run()}
+    assert codes == {"a.jpg": None, "b.jpg": "worker_died", "c.jpg": None}
+    assert deaths.read_text() == "xxx"

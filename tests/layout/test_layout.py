@@ -34,7 +34,7 @@ def test_the_extension_picks_the_format(layout, tmp_path):
     for name, format in (("A.SVG", "svg"), ("a.b.depth.png", "depth.png"), ("a.json", "json")):
         saved = layout.save(tmp_path / name, units="imperial")
         assert saved.read_bytes() == layout.to_bytes(format, units="imperial")
-    assert len(list(tmp_path.iterdir())) == 3
+    assert len(list(tmp_path.glob("[!.]*"))) == 3
     assert Layout.load(tmp_path / "a.json").area == 17
 
 

@@ -11,13 +11,13 @@ from panoplan.geometry.room import Opening, Room
 from panoplan.layout.layout import Layout, PhotoReference, Scale
 from panoplan.layout.layout_file import (
     from_document,
-    holds_persons_work,
     layout_bytes,
     read_layout,
     to_document,
     write_layout,
 )
 from panoplan.layout.layout_schema import SCHEMA_PATH, json_schema
+from panoplan.layout.persons_work import holds_persons_work
 
 # Never edit this file: it stands for the layouts that users have already saved.
 VERSION_1 = Path(__file__).with_name("data") / "version-1.json"
@@ -61,7 +61,7 @@ def test_everything_survives_a_round_trip_to_another_folder(tmp_path):
         if field.name in ("room", "frame"):
             for part in fields(ours):
                 assert np.array_equal(getattr(ours, part.name), getattr(theirs, part.name))
-        else:
+        elif field.name != "files_seen":
             assert ours == theirs
 
 
@@ -151,7 +151,7 @@ def test_a_photo_whose_name_is_not_unicode_is_found_again(record, tmp_path):
 def test_which_files_hold_a_persons_work(record, tmp_path):
     path = tmp_path / "a.json"
     assert not holds_persons_work(path)
-    written = to_document(record)
+    written = to_document(replace(record, name=None))
     wider = [[x * 1.01, y * 1.01] for x, y in written["floor_polygon"]]
     cases = [
         ({}, False),
@@ -159,6 +159,8 @@ def test_which_files_hold_a_persons_work(record, tmp_path):
         ({"checked": True}, True),
         ({"model": None}, True),
         ({"format_version": 2}, True),
+        ({"tags": ["sold"]}, True),
+        ({"listing_id": 7}, True),
         # Changed in a text editor, with the flag left alone.
         ({"floor_polygon": wider}, True),
         ({"openings": []}, True),

@@ -9,7 +9,8 @@ import pytest
 from panoplan.datasets.reading import open_dataset
 from panoplan.errors import ExportError
 from panoplan.inference.batch import predict_batch
-from panoplan.layout.layout_file import holds_persons_work, read_layout, write_layout
+from panoplan.layout.layout_file import read_layout, write_layout
+from panoplan.layout.persons_work import holds_persons_work
 
 FURTHER = {"wall": 1, "grab": {"plan": [-2, 0]}, "to": {"plan": [-3, 0]}}
 
@@ -91,12 +92,12 @@ def test_undo_and_redo_are_saved_too(start, folder):
 
 
 def test_a_failed_write_changes_nothing(start, folder, monkeypatch):
-    def full(record, path):
+    def full(record, path, seen):
         raise ExportError("disk_full", "can't be written", path)
 
     editor = start(folder)
     room = editor.open("a")
-    monkeypatch.setattr("panoplan.viewer.document.write_layout", full)
+    monkeypatch.setattr("panoplan.viewer.document.save_in_place", full)
     assert editor.post(room, "edit", edit={"op": "move_wall"} | FURTHER).json["code"] == "disk_full"
     assert editor.open("a") == room
 

@@ -35,11 +35,14 @@ def compare(
     out: Annotated[
         Path | None, typer.Option("--out", "-o", help="A file to write, instead of printing.")
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a file that is not ours, or was changed.")
+    ] = False,
 ) -> None:
     """Merge evaluations into one table, with paired intervals."""
     from panoplan.evaluation import comparing, tables
     from panoplan.evaluation.named_runs import load_runs
-    from panoplan.system.files import write_atomic
+    from panoplan.exports.overwriting import write_files
 
     format = format or _FORMATS.get(out.suffix.lower() if out else "", "markdown")
     format = _FORMATS.get(f".{format}", format)
@@ -56,6 +59,6 @@ def compare(
         text = write(comparing.to_table(comparison))
     data = text.encode(errors="backslashreplace")
     if out:
-        write_atomic(out, data)
+        write_files({out: data}, force=force)
     else:
         typer.echo(data, nl=False)  # As bytes, so that a redirected table is UTF-8 everywhere.

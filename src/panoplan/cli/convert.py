@@ -16,7 +16,7 @@ def convert(
         typer.Option("--to", "--format", help="layout, or label_cor with level 1024×512 photos."),
     ] = "layout",
     force: Annotated[
-        bool, typer.Option("--force", help="Replace files that hold something else.")
+        bool, typer.Option("--force", help="Replace files that are not ours, or were changed.")
     ] = False,
     split: Split = None,
     layout: LayoutKind = None,

@@ -71,6 +71,14 @@ def evaluate(
     label: Annotated[
         str | None, typer.Option(help="What tables call this run.", rich_help_panel=_OUTPUTS)
     ] = None,
+    force: Annotated[
+        bool,
+        typer.Option(
+            "--force",
+            help="Replace files that are not ours, or were changed.",
+            rich_help_panel=_OUTPUTS,
+        ),
+    ] = False,
 ) -> None:
     """Score a model, or saved predictions, on labelled rooms."""
     # Each photo has one core to itself, so no library may start threads of its own.
@@ -83,7 +91,7 @@ def evaluate(
     from panoplan.evaluation.outputs import Outputs
 
     cv2.setNumThreads(1)
-    outputs = Outputs(json, html, sheet)
+    outputs = Outputs(json, html, sheet, force)
     job = Job(
         dataset,
         model=model,

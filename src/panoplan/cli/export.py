@@ -1,12 +1,16 @@
 """`panoplan export`."""
 
-import sys
-from pathlib import Path
-from typing import Annotated
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from panoplan.cli.terminal import say
 from panoplan.exports.exporters import FORMATS, parse_formats
+from panoplan.system.files import real_path
+
+if TYPE_CHECKING:
+    from panoplan.exports.from_files import Source
 
 
 def export(
@@ -28,39 +32,54 @@ def export(
     ] = None,
     units: Annotated[str, typer.Option(help="metric or imperial.")] = "metric",
     no_photo: Annotated[
-        bool, typer.Option("--no-photo", help="Leave the photo out of the GLB, OBJ and HTML.")
+        bool, typer.Option("--no-photo", help="Leave out the photo, and the names of folders.")
     ] = False,
     allow_changed_photo: Annotated[
         bool,
         typer.Option("--allow-changed-photo", help="Accept a retouched or resized copy of it."),
     ] = False,
     force: Annotated[
-        bool, typer.Option("--force", help="Replace layouts that a person corrected, and pictures.")
+        bool, typer.Option("--force", help="Replace files that are not ours, or were changed.")
     ] = False,
 ) -> None:
     """Make plans, models and tables from saved layouts."""
+    from panoplan.exports.from_files import export_layouts
     from panoplan.exports.options import ExportOptions
-    from panoplan.inference.batch.exporting import export_layouts
 
     formats = parse_formats(format or "svg,glb")
     options = ExportOptions(units, not no_photo, image, allow_changed_photo)
     done = failed = 0
-    for result in export_layouts(layouts, out, formats, options, force):
+    for result in export_layouts(layouts, out, formats, options, force, _sources):
         if error := result.error:
             failed += 1
             cause = error.message if error.source == str(result.layout) else error
-            _say(f"error: {result.layout}: {cause}", failure=True)
+            say(f"error: {result.layout}: {cause}", stderr=True)
         else:
             done += 1
             written = ", ".join(map(str, result.written)) or "nothing new to write"
-            _say(f"{result.layout} -> {written}")
+            say(f"{result.layout} -> {written}")
     if done + failed > 1:
-        _say(f"{done} exported, {failed} failed")
+        say(f"{done} exported, {failed} failed")
     raise typer.Exit(1 if failed else 0)
 
 
-def _say(line: str, failure: bool = False) -> None:
-    """Escaping whatever in a file's name the terminal can't encode."""
-    stream = sys.stderr if failure else sys.stdout
-    encoding = stream.encoding or "utf-8"
-    print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+def _sources(given: Path, out: Path) -> "list[Source]":
+    """A folder of photos stands for their layouts, wherever those lie."""
+    from panoplan.exports.from_files import Source, sources_in
+    from panoplan.inference.batch.folder_links import read_links
+
+    sources = sources_in(given, out)
+    if not given.is_dir() or (sources and not read_links(given).outputs):
+        return sources
+
+    from panoplan.inference.batch.discovery import Discovery
+    from panoplan.inference.batch.locating import locate
+
+    photos = [photo for photo in locate([given], None, Discovery()) if photo.layout.is_file()]
+    theirs = {saved.file for photo in photos for saved in photo.current}
+    theirs.update(photo.layout for photo in photos)
+    others = [source for source in sources if real_path(source.path) not in theirs]
+    return [
+        *(Source(it.layout, PurePosixPath(f"{it.name}.json"), it.photo) for it in photos),
+        *others,
+    ]

@@ -12,6 +12,7 @@ from panoplan.cli.evaluate import evaluate
 from panoplan.cli.export import export
 from panoplan.cli.predict import predict
 from panoplan.cli.synth import synth
+from panoplan.cli.terminal import say
 from panoplan.cli.train import train
 from panoplan.cli.view import view
 from panoplan.errors import PanoplanError
@@ -32,5 +33,5 @@ def main() -> None:
     try:
         app()
     except PanoplanError as error:
-        print(f"error: {error}", file=sys.stderr)
+        say(f"error: {error}", stderr=True)
         sys.exit(1)

@@ -49,12 +49,18 @@ def predict(
     units: Units = "metric",
     coverage: Coverage = None,
     no_photo: Annotated[
-        bool, typer.Option("--no-photo", help="Leave the photo out of the GLB, OBJ and HTML.")
+        bool,
+        typer.Option(
+            "--no-photo",
+            help="For handing on: no picture of the room unless --format names png, and no "
+            "folder names.",
+        ),
     ] = False,
     force: Annotated[
         bool,
         typer.Option(
-            "--force", help="Do every photo again, and replace layouts that a person corrected."
+            "--force",
+            help="Do every photo afresh, and replace corrected layouts and changed outputs.",
         ),
     ] = False,
     threads: Annotated[
@@ -78,7 +84,7 @@ def predict(
     from panoplan.inference.batch_options import BatchOptions
 
     options = BatchOptions(
-        format or DEFAULT_FORMATS,
+        format or None,
         camera_height=camera_height,
         room_height=room_height,
         coverage=coverage,

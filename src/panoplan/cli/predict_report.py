@@ -7,6 +7,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from panoplan.cli.terminal import shown
 from panoplan.inference.batch.outcome import Outcome
 from panoplan.layout import quantities
 from panoplan.layout.clarity import describe_confidence
@@ -36,10 +37,15 @@ def report(batch: "Batch | RayBatch") -> int:
         # A name in any script must not stop a batch whose output is redirected on Windows.
         stream.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     try:
-        return _report_one(batch) if batch.single else _report_many(batch)
+        status = _report_one(batch) if batch.single else _report_many(batch)
     except KeyboardInterrupt:
         print("Interrupted. Run the same command again to finish the rest.", file=sys.stderr)
         return INTERRUPTED
+    if not batch.linked and batch.out.parent != Path():
+        print(
+            f"The photos' folder is read-only, so give `panoplan view` -o {shown(batch.out)} too."
+        )
+    return status
 
 
 def _report_one(batch: "Batch | RayBatch") -> int:
@@ -52,7 +58,7 @@ def _report_one(batch: "Batch | RayBatch") -> int:
     scale = quantities.scale_note(record, units)
     if not quantities.is_precise(record) and outcome.status != "corrected":
         scale += " For a measured plan, pass --camera-height or --room-height."
-    print(f"{_shown(outcome.photo)}: {_size(record, units)}")
+    print(f"{shown(outcome.photo)}: {_size(record, units)}")
     if is_room(record):
         print(f"  Walls: {', '.join(lengths)}\n  {scale}")
         if record.room.doubtful_walls and (clarity := describe_confidence(record, units)):
@@ -60,7 +66,7 @@ def _report_one(batch: "Batch | RayBatch") -> int:
     _print_notes(outcome, record)
     print("Up to date:" if outcome.status == "unchanged" else "Files:")
     for name in outcome.files:
-        print(f"  {_shown(batch.out / name)}")
+        print(f"  {shown(batch.out / name)}")
     return 0
 
 
@@ -79,14 +85,14 @@ def _report_many(batch: "Batch | RayBatch") -> int:
             if outcome.code == "other_file":
                 others[printable(outcome.photo.suffix.lower()) or "no extension"] += 1
             elif outcome.status == "passed_over":
-                print(f"{_shown(outcome.photo)}: passed over, {outcome.message}")
+                print(f"{shown(outcome.photo)}: passed over, {outcome.message}")
             elif (record := outcome.record) is None:
                 _print_failure(outcome)
             else:
                 counts[f"scale {record.scale.source}"] += 1
                 counts["warned"] += bool(record.warnings)
                 size = _size(record, batch.options.units)
-                place = f"[{counts['photos']}/{batch.count}] {_shown(outcome.photo)}"
+                place = f"[{counts['photos']}/{batch.count}] {shown(outcome.photo)}"
                 print(f"{place}: {size}" + f", scale {record.scale.source}" * is_room(record))
                 _print_notes(outcome, record)
     if others:
@@ -112,9 +118,9 @@ def _print_summary(batch: "Batch | RayBatch", counts: Counter[str], seconds: flo
     if counts["warned"]:
         table.add_row("With warnings", f"{counts['warned']:,}")
     Console().print(table)
-    print(f"Took {seconds:.1f} s. The files are in {_shown(batch.out)}")
+    print(f"Took {seconds:.1f} s. The files are in {shown(batch.out)}")
     if batch.table:
-        print(f"A row for each input is in {_shown(batch.table)}")
+        print(f"A row for each input is in {shown(batch.table)}")
 
 
 def _size(record: Layout, units: str) -> str:
@@ -141,13 +147,8 @@ def _print_notes(outcome: Outcome, record: Layout) -> None:
     if outcome.status == "corrected":
         print(f"  {_KEPT}")
     if outcome.message:
-        print(f"  {printable(outcome.message)}")
+        print(f"  {shown(outcome.message)}")
 
 
 def _print_failure(outcome: Outcome) -> None:
-    print(f"error: {_shown(outcome.photo)}: {printable(outcome.message)}", file=sys.stderr)
-
-
-def _shown(path: Path) -> str:
-    """As typed, but for characters that a terminal would obey."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in str(path))
+    print(f"error: {shown(outcome.photo)}: {shown(outcome.message)}", file=sys.stderr)

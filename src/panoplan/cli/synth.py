@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from panoplan.cli.extras import needs_extra
+from panoplan.cli.terminal import say
 from panoplan.errors import SettingsError
 from panoplan.synthetic.settings import HomeSettings, SynthSettings
 
@@ -111,7 +112,7 @@ def synth(
         else:
             new = write_rooms(out, count, seed, settings, workers, progress)
     kept = f"; {count - new} were already there" if new < count else ""
-    print(f"Rendered {new} of {count} {things} in {out}{kept}")
+    say(f"Rendered {new} of {count} {things} in {out}{kept}")
 
 
 def _given(**options: object) -> dict[str, Any]:

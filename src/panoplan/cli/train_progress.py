@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from rich.progress import MofNCompleteColumn, Progress, TaskID
 
+from panoplan.cli.terminal import shown
 from panoplan.training.recipe import Reporter
 
 
@@ -19,6 +20,7 @@ class _TerminalReporter(Reporter):
         self._bars.update(self._stages[stage], completed=done, total=total)
 
     def note(self, text: str) -> None:
+        text = "\n".join(map(shown, text.split("\n")))
         self._bars.console.print(text, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 

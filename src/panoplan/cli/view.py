@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from panoplan.cli.photo_options import Coverage, Model
+from panoplan.cli.terminal import say
 
 if TYPE_CHECKING:
     from panoplan.inference.predictor import Predictor
@@ -22,8 +23,8 @@ def view(
         typer.Option(
             "--out",
             "-o",
-            help="Folder for new layouts and dropped photos. By default, a layout lies beside "
-            "its photo.",
+            help="Folder for new layouts and dropped photos. By default, layouts lie where "
+            "predict last put the folder's, or else beside their photos.",
         ),
     ] = None,
     model: Model = None,
@@ -56,7 +57,7 @@ def view(
         parse_coverage(coverage)
     opened = find_rooms(paths or [], out)
     for problem in opened.problems:
-        typer.echo(f"warning: {problem}", err=True)
+        say(f"warning: {problem}", stderr=True)
     workspace = Workspace(opened, load_model, coverage)
     if model not in (None, *BUILT_IN):
         workspace.model.result()  # A mistyped name is better refused here than on the page.

@@ -1,7 +1,6 @@
 """Writing any dataset's labels as layout files, or as `label_cor` folders."""
 
 import io
-import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -9,26 +8,28 @@ from pathlib import Path, PurePosixPath
 from PIL import Image
 
 from panoplan.datasets.corner_list import GRID_WIDTH, corner_text
-from panoplan.datasets.folders import file_digest
 from panoplan.datasets.label_cor import LABELS, PHOTOS
 from panoplan.datasets.pixels import level_pixels
 from panoplan.datasets.sample import Dataset, Sample, Skipped
-from panoplan.errors import ExportError, PanoplanError, SettingsError
+from panoplan.errors import DatasetError, PanoplanError, SettingsError
+from panoplan.exports.output_names import free_names, plain_name
+from panoplan.exports.overwriting import write_files
 from panoplan.geometry.frame import PhotoFrame
-from panoplan.inference.batch.naming import name_outputs
 from panoplan.layout.layout import Layout, PhotoReference
 from panoplan.layout.layout_file import layout_bytes
-from panoplan.system.files import write_atomic
+from panoplan.system.files import file_digest, real_path
 
 
 def record_of(sample: Sample) -> Layout:
     digest = file_digest(sample.image) if sample.image else None
+    if sample.image and digest is None:
+        raise DatasetError("unreadable_file", "the photo can't be read", sample.image)
     return replace(sample.layout, photo=PhotoReference(sample.image, digest))
 
 
 def _layout_files(sample: Sample, out: Path, name: str) -> dict[Path, bytes]:
     path = out / f"{name}.json"
-    return {path: layout_bytes(record_of(sample), Path(os.path.realpath(path)).parent)}
+    return {path: layout_bytes(record_of(sample), real_path(path).parent)}
 
 
 def _label_cor_files(sample: Sample, out: Path, name: str) -> dict[Path, bytes]:
@@ -58,7 +59,7 @@ def convert_dataset(
 ) -> tuple[int, list[Skipped]]:
     """Write each room. Returns how many were written, and why each of the others was not.
 
-    A file that holds something else stays as it is, unless `force` is set.
+    A file that is not ours, or that someone has changed, stays as it is unless `force` is set.
     """
     if to not in TARGETS:
         message = f"labels can't be converted to {to!r}; choose from {', '.join(TARGETS)}"
@@ -66,12 +67,11 @@ def convert_dataset(
     # A corner list has no tags, so there a scene that is no room would pass for one.
     samples = dataset.samples + (dataset.non_rooms if to == "layout" else ())
     # Names that differ only in case are one file on some systems.
-    places = [PurePosixPath(f"{sample.name}.json") for sample in samples]
-    outputs = name_outputs([(Path(place), place) for place in places], None)
+    names = free_names([plain_name(PurePosixPath(f"{sample.name}.json")) for sample in samples])
     failed = []
-    for done, (sample, output) in enumerate(zip(samples, outputs, strict=True), start=1):
+    for done, (sample, name) in enumerate(zip(samples, names, strict=True), start=1):
         try:
-            _write(TARGETS[to](sample, out, output.name), force)
+            write_files(TARGETS[to](sample, out, name), force=force)
         except PanoplanError as error:
             if error.code == "disk_full":
                 raise
@@ -79,19 +79,3 @@ def convert_dataset(
         if progress:
             progress(done, len(samples))
     return len(samples) - len(failed), failed
-
-
-def _write(files: dict[Path, bytes], force: bool) -> None:
-    changed = {path: data for path, data in files.items() if not _holds(path, data)}
-    for path in changed:
-        if os.path.lexists(path) and not force:
-            raise ExportError("would_overwrite", "holds something else; --force replaces it", path)
-    for path, data in changed.items():
-        write_atomic(path, data)
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    try:
-        return path.stat().st_size == len(data) and path.read_bytes() == data
-    except OSError:
-        return False

@@ -1,43 +1,12 @@
 """Finding labels and their photos on disk."""
 
-import hashlib
-import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from panoplan.errors import DatasetError, PhotoError
 from panoplan.geometry.frame import PhotoFrame
 from panoplan.panorama.containers import open_header
 from panoplan.panorama.suffixes import PHOTO_SUFFIXES
-
-
-def walk(root: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
-    """Each folder with its subfolders and files, sorted and without hidden ones.
-
-    Links to folders are followed, since datasets are often assembled from them, but only once.
-    """
-    seen: set[Path] = set()
-    for name, folders, files in os.walk(root, followlinks=True):
-        folder = Path(name)
-        if (real := folder.resolve()) in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(each for each in folders if not each.startswith((".", "__MACOSX")))
-        yield folder, folders, sorted(each for each in files if not each.startswith("."))
-
-
-def files_under(root: Path, suffix: str) -> Iterator[Path]:
-    """The files whose names end so, in any case. `root` may itself be one."""
-    if root.is_file() and root.name.lower().endswith(suffix):
-        yield root
-    for folder, _, files in walk(root):
-        yield from (folder / name for name in files if name.lower().endswith(suffix))
-
-
-def is_file(path: Path) -> bool:
-    """For a path that a label gives: `Path.is_file` raises on one that is too long or barred."""
-    return os.path.isfile(path)  # noqa: PTH113
+from panoplan.system.folders import walk
 
 
 def photos_by_stem(folder: Path) -> dict[str, Path]:
@@ -69,15 +38,6 @@ def split_folders(root: Path, splits: tuple[str, ...]) -> list[Path]:
             raise DatasetError("no_such_split", f"it has no folder named {names[0]}", root)
         found.append(folder)
     return found or [root]
-
-
-def file_digest(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError as cause:
-        message = f"the photo can't be read: {cause.strerror}"
-        raise DatasetError("unreadable_file", message, path) from cause
 
 
 def photo_size(image: Path) -> tuple[int, int] | None:

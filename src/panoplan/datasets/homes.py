@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from panoplan.datasets import zind
-from panoplan.datasets.folders import walk
 from panoplan.datasets.reading import splits_named
 from panoplan.datasets.sample import Skipped
 from panoplan.datasets.zind_home import read_zind_home
 from panoplan.errors import DatasetError, PanoplanError
 from panoplan.layout.home import Home
 from panoplan.layout.home_file import HOME_FILE
+from panoplan.system.folders import walk
 
 
 @dataclass(frozen=True, eq=False)

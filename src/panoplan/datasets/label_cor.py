@@ -7,16 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from panoplan.datasets.corner_list import read_corners, room_from_corners
-from panoplan.datasets.folders import (
-    files_under,
-    photos_by_stem,
-    relative_name,
-    split_folders,
-    walk,
-    whole_frame,
-)
+from panoplan.datasets.folders import photos_by_stem, relative_name, split_folders, whole_frame
 from panoplan.datasets.sample import Entry, Sample, Selection, attempt, dropped
 from panoplan.layout.layout import Layout, PhotoReference
+from panoplan.system.folders import files_under, walk
 
 LABELS, PHOTOS = "label_cor", "img"
 _SOURCES = {"pano_": "panocontext", "camera_": "stanford"}

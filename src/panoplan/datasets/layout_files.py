@@ -4,18 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from panoplan.datasets.folders import (
-    file_digest,
-    files_under,
-    is_file,
-    photos_by_stem,
-    relative_name,
-    split_folders,
-)
+from panoplan.datasets.folders import photos_by_stem, relative_name, split_folders
 from panoplan.datasets.sample import Entry, Sample, Selection, attempt, dropped
 from panoplan.errors import DatasetError, LayoutError, LayoutWarning
+from panoplan.layout.finding import peek
+from panoplan.layout.home_file import HOME_FILE
 from panoplan.layout.layout import LEFT_OUT, PhotoReference
 from panoplan.layout.layout_file import read_layout
+from panoplan.panorama.identity import identify
+from panoplan.system.files import is_file
+from panoplan.system.folders import files_under
 
 SUBSETS = ("checked", "all")
 
@@ -34,6 +32,8 @@ def read_layout_files(root: Path, selection: Selection) -> Iterator[Entry]:
     photos: dict[Path, dict[str, Path]] = {}
     for top in split_folders(root, selection.splits):
         for label in files_under(top, ".json"):
+            if label.name == HOME_FILE and peek(label)[0] == "home":
+                continue
             if label.parent not in photos:
                 photos[label.parent] = photos_by_stem(label.parent)
             name = relative_name(label, root)
@@ -73,8 +73,9 @@ def _find_photo(reference: PhotoReference, beside: Path | None) -> Path | None:
         moved = beside is not None and beside.name == reference.path.name
         places = [reference.path, beside if moved else None]
     found = [place for place in places if place is not None and is_file(place)]
+    digests = reference.sha256, reference.picture_sha256
     for place in found:
-        if reference.sha256 is None or reference.sha256 == file_digest(place):
+        if reference.sha256 is None or identify(place).matches(*digests):
             return place
     if found:
         raise DatasetError(

@@ -8,19 +8,14 @@ import numpy as np
 from pydantic import Field
 
 from panoplan.datasets.documents import Document, Number, Positive, parse, without_repeats
-from panoplan.datasets.folders import (
-    files_under,
-    find_nearby,
-    photos_by_stem,
-    relative_name,
-    whole_frame,
-)
+from panoplan.datasets.folders import find_nearby, photos_by_stem, relative_name, whole_frame
 from panoplan.datasets.sample import LABEL_LIMIT_BYTES, Entry, Sample, Selection, Skipped, attempt
 from panoplan.errors import DatasetError
 from panoplan.geometry.polygon import as_clockwise
 from panoplan.geometry.room import MAX_CORNERS, Room
 from panoplan.layout.layout import Layout, PhotoReference
 from panoplan.system.files import read_json, read_text
+from panoplan.system.folders import files_under
 
 POINTS_KEY = "layoutPoints"
 LABEL_FOLDERS = ("label_data", "label")

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from panoplan.datasets import label_cor, layout_files, matterport, structured3d, subsets, zind
-from panoplan.datasets.folders import files_under, walk
 from panoplan.datasets.sample import (
-    LABEL_LIMIT_BYTES,
     NOT_A_ROOM,
     SPLITS,
     Dataset,
@@ -17,7 +15,8 @@ from panoplan.datasets.sample import (
     Skipped,
 )
 from panoplan.errors import DatasetError, SettingsError
-from panoplan.system.files import read_text
+from panoplan.layout.finding import peek
+from panoplan.system.folders import files_under, walk
 
 
 @dataclass(frozen=True)
@@ -62,12 +61,13 @@ def recognise(root: Path) -> str:
 
 
 def _json_format(path: Path) -> str | None:
-    try:
-        text = read_text(path, LABEL_LIMIT_BYTES, DatasetError)
-    except DatasetError:
-        return None  # Its reader will name it.
-    marks = {'"floor_polygon"': "panoplan", f'"{matterport.POINTS_KEY}"': "matterport"}
-    return next((kind for mark, kind in marks.items() if mark in text), None)
+    """None for a damaged file too, which its reader will name."""
+    kind, document = peek(path)
+    if kind in ("layout", "home"):
+        return "panoplan"
+    return (
+        "matterport" if isinstance(document, dict) and matterport.POINTS_KEY in document else None
+    )
 
 
 def open_dataset(

@@ -10,7 +10,7 @@ from panoplan.datasets.corner_list import (
     read_numbers,
     room_from_corners,
 )
-from panoplan.datasets.folders import find_nearby, walk, whole_frame
+from panoplan.datasets.folders import find_nearby, whole_frame
 from panoplan.datasets.sample import (
     LABEL_LIMIT_BYTES,
     TRUE_SCALE,
@@ -23,6 +23,7 @@ from panoplan.datasets.sample import (
 from panoplan.errors import DatasetError
 from panoplan.layout.layout import Layout, PhotoReference
 from panoplan.system.files import read_text
+from panoplan.system.folders import walk
 
 RENDERINGS = "2D_rendering"
 FURNISHINGS = ("full", "simple", "empty")

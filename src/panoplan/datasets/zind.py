@@ -10,7 +10,7 @@ import shapely
 from pydantic import StrictBool
 
 from panoplan.datasets.documents import Document, Positive, parse
-from panoplan.datasets.folders import find_nearby, is_file, walk, whole_frame
+from panoplan.datasets.folders import find_nearby, whole_frame
 from panoplan.datasets.sample import (
     TRUE_SCALE,
     Entry,
@@ -24,7 +24,8 @@ from panoplan.datasets.zind_record import ZindLayout, ZindRecord, zind_room
 from panoplan.errors import DatasetError
 from panoplan.geometry.frame import ASSUMED_CAMERA_HEIGHT
 from panoplan.layout.layout import Layout, PhotoReference, Scale
-from panoplan.system.files import read_json
+from panoplan.system.files import is_file, read_json
+from panoplan.system.folders import walk
 
 HOME_FILE = "zind_data.json"
 LAYOUTS = ("raw", "visible", "complete")

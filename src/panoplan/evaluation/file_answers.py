@@ -16,7 +16,7 @@ from panoplan.datasets.corner_list import (
     room_from_corners,
 )
 from panoplan.datasets.documents import Document, Number, Pair, parse, without_repeats
-from panoplan.datasets.folders import files_under, relative_name
+from panoplan.datasets.folders import relative_name
 from panoplan.datasets.matterport import POINTS_KEY, room_from_matterport
 from panoplan.datasets.sample import Sample
 from panoplan.errors import DatasetError
@@ -27,6 +27,7 @@ from panoplan.geometry.room import MAX_CORNERS, Room
 from panoplan.layout.layout import Layout
 from panoplan.layout.layout_file import MAX_LAYOUT_BYTES, from_document
 from panoplan.system.files import read_json
+from panoplan.system.folders import files_under
 
 _HORIZONNET_CEILING = 50.0
 _ENDINGS = ("_pred", "_label")

@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from panoplan.datasets.folders import photo_size
-from panoplan.errors import DatasetError, ExportError, SettingsError
+from panoplan.errors import ExportError, SettingsError
 from panoplan.evaluation.page import page_bytes
-from panoplan.evaluation.report import REPORT_LIMIT_BYTES
 from panoplan.evaluation.run import Evaluation
 from panoplan.evaluation.sheet import check_sheet_name, sheet_bytes
-from panoplan.system.files import read_text, write_atomic
+from panoplan.exports.overwriting import check_replaceable, write_files
 
 
 @dataclass(frozen=True)
@@ -18,6 +16,7 @@ class Outputs:
     json: Path | None = None
     html: Path | None = None
     sheet: Path | None = None
+    force: bool = False
 
     def __post_init__(self) -> None:
         paths = [path for path in (self.json, self.html, self.sheet) if path is not None]
@@ -28,32 +27,15 @@ class Outputs:
                 raise ExportError("write_failed", "is a folder; name a file in it", path)
         if self.sheet:
             check_sheet_name(self.sheet)
-        for path in paths:
-            if path.is_file() and (_is_label(path) or _is_panorama(path)):
-                raise ExportError("would_overwrite", "is a layout, a label or a panorama", path)
+        if not self.force:
+            check_replaceable(paths)
 
     def write(self, evaluation: Evaluation) -> Iterator[Path]:
         """Write each file, the scores first, and yield its path."""
         if self.json:
-            evaluation.report.save(self.json)
-            yield self.json
+            yield from write_files({self.json: evaluation.report.to_bytes()}, force=self.force)
         if self.html:
-            write_atomic(self.html, page_bytes(evaluation))
-            yield self.html
+            yield from write_files({self.html: page_bytes(evaluation)}, force=self.force)
         if self.sheet:
-            write_atomic(self.sheet, sheet_bytes(evaluation, self.sheet))
-            yield self.sheet
-
-
-def _is_label(path: Path) -> bool:
-    try:
-        text = read_text(path, REPORT_LIMIT_BYTES, DatasetError)
-    except DatasetError:
-        return False
-    marks = '"floor_polygon"', '"layoutPoints"', '"merger"', '"uv"'
-    return '"report_version"' not in text and any(mark in text for mark in marks)
-
-
-def _is_panorama(path: Path) -> bool:
-    size = photo_size(path)
-    return size is not None and size[0] == 2 * size[1]
+            sheet = sheet_bytes(evaluation, self.sheet)
+            yield from write_files({self.sheet: sheet}, force=self.force)

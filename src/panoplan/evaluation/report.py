@@ -9,7 +9,8 @@ from pydantic import Field
 
 from panoplan.datasets.documents import Document, parse
 from panoplan.errors import DatasetError
-from panoplan.system.files import read_json, write_atomic
+from panoplan.exports.overwriting import write_files
+from panoplan.system.files import read_json
 
 REPORT_LIMIT_BYTES = 256 << 20
 RAW = "raw"
@@ -191,7 +192,7 @@ class Report(Document):
         return f"{text}\n".encode(errors="backslashreplace")
 
     def save(self, path: Path) -> None:
-        write_atomic(path, self.to_bytes())
+        write_files({path: self.to_bytes()})
 
     @classmethod
     def load(cls, path: Path) -> "Report":

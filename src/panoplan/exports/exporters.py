@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeGuard, cast
 
 from panoplan.errors import ExportError, missing_extra_message
-from panoplan.system.files import StrPath, write_atomic
+from panoplan.system.files import StrPath
 
 if TYPE_CHECKING:
     from panoplan.exports.options import ExportOptions
@@ -146,15 +145,12 @@ def export_files(
     """
     base = Path(base)
     options = replace(options, folder=base.parent, stem=base.name, decoded={})
-    original = subject
     subject, options = _prepared(subject, options)
     files = {}
     for name in formats:
         for suffix, part, own_options in _pieces(FORMATS[name], subject, options):
             for ending, data in _with_companions(name, part, own_options).items():
                 files[base.with_name(f"{base.name}{suffix}.{ending}")] = data
-    for path in () if _is_home(original) else files:
-        refuse_own_photo(path, cast("Layout", original), options)
     return files
 
 
@@ -207,32 +203,6 @@ def _as_home(subject: "Subject") -> "Home":
     if not home.rooms:
         raise ExportError("no_rooms", "the home has no room to draw")
     return home
-
-
-def save_formats(
-    layout: "Layout", base: StrPath, formats: Iterable[str], options: "ExportOptions"
-) -> list[Path]:
-    """Write `<base>.<extension>` for each format, or nothing if any of them can't be made.
-
-    This replaces whatever has those names: ask `holds_persons_work` first.
-    """
-    return write_files(export_files(layout, base, formats, options))
-
-
-def write_files(files: dict[Path, bytes]) -> list[Path]:
-    """The layout file goes last, so that its presence means that the rest is there."""
-    for path in sorted(files, key=lambda path: path.suffix == ".json"):
-        write_atomic(path, files[path])
-    return list(files)
-
-
-def refuse_own_photo(path: Path, layout: "Layout", options: "ExportOptions") -> None:
-    """`room.png` is both a likely photo and the name of its overlay."""
-    for photo in (layout.photo.path, getattr(options.image, "path", options.image)):
-        with suppress(OSError):  # One of the two is not there.
-            if isinstance(photo, str | Path) and path.samefile(photo):
-                message = "is the photo itself, and is not overwritten; save to another folder"
-                raise ExportError("would_overwrite_photo", message, path)
 
 
 def _prepared(subject: "Subject", options: "ExportOptions") -> tuple["Subject", "ExportOptions"]:

@@ -1,5 +1,7 @@
 """The layout file and the home file, as one format among the others."""
 
+from pathlib import Path
+
 from panoplan.exports.options import ExportOptions
 from panoplan.layout.home import Home
 from panoplan.layout.home_file import home_bytes
@@ -8,8 +10,13 @@ from panoplan.layout.layout_file import layout_bytes
 
 
 def write_json(layout: Layout, options: ExportOptions) -> bytes:
-    return layout_bytes(layout, options.folder)
+    return layout_bytes(layout, _folder(options))
 
 
 def write_home_json(home: Home, options: ExportOptions) -> bytes:
-    return home_bytes(home, options.folder)
+    return home_bytes(home, _folder(options))
+
+
+def _folder(options: ExportOptions) -> Path | None:
+    """What is handed on without its photo does not say in which folders that lies."""
+    return options.folder if options.with_photo else None

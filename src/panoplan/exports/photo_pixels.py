@@ -8,6 +8,7 @@ from panoplan.exports.options import ExportOptions
 from panoplan.geometry.frame import Array
 from panoplan.layout.home import Home, HomePhoto
 from panoplan.layout.layout import Layout, PhotoReference
+from panoplan.panorama.identity import picture_digest
 from panoplan.panorama.loading import Photo, load_photo
 from panoplan.system.files import file_digest
 
@@ -71,16 +72,23 @@ def attach_image(layout: Layout, options: ExportOptions) -> tuple[Layout, Export
     """The layout pointing at `options.image`, and the options holding it loaded."""
     photo = _find_photo(layout, options)
     same = photo.sha256 == layout.photo.sha256
-    if not same:  # A resized copy, or the first photo of a typed layout.
+    if not _is_of(layout, photo):  # A resized copy, or the first photo of a typed layout.
         layout = replace(layout, frame=replace(photo.frame, levelling=layout.frame.levelling))
     if not same or (photo.path and photo is not options.image):
-        layout = replace(layout, photo=PhotoReference(photo.path, photo.sha256))
+        reference = PhotoReference(photo.path, photo.sha256, picture_digest(photo.original))
+        layout = replace(layout, photo=reference)
     return layout, replace(options, image=photo)
+
+
+def _is_of(layout: Layout | HomePhoto, photo: Photo) -> bool:
+    """Other tags leave it the same photo."""
+    sha256, picture = layout.photo.sha256, layout.photo.picture_sha256
+    return sha256 == photo.sha256 or bool(picture and picture == picture_digest(photo.original))
 
 
 def _find_photo(layout: Layout | HomePhoto, options: ExportOptions) -> Photo:
     photo = options.image if isinstance(options.image, Photo) else _load(layout, options)
-    if layout.photo.sha256 not in (None, photo.sha256) and not options.allow_changed_photo:
+    if not (layout.photo.sha256 is None or options.allow_changed_photo or _is_of(layout, photo)):
         message = (
             "not the photo that the layout was made from, or changed since; name the original "
             "with --image, or accept a retouched copy with --allow-changed-photo"

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from panoplan.errors import LengthError
-from panoplan.exports.exporters import DEFAULT_FORMATS, check_installed, parse_formats
+from panoplan.exports.exporters import DEFAULT_FORMATS, FORMATS, check_installed, parse_formats
+from panoplan.exports.options import ExportOptions
 from panoplan.geometry.units import check_units, parse_length
 
 
 @dataclass(frozen=True)
 class BatchOptions:
-    formats: str | Sequence[str] = DEFAULT_FORMATS
+    formats: str | Sequence[str] | None = None
+    """By default `json,png,svg,glb`, less the `png` without `with_photo`."""
     camera_height: str | float | None = None
     room_height: str | float | None = None
     coverage: str | None = None
@@ -22,8 +24,9 @@ class BatchOptions:
     """Do every photo again, and replace even the layouts that a person corrected."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "formats", parse_formats(self.formats))
-        check_installed(self.formats)
+        if self.formats is not None:
+            object.__setattr__(self, "formats", parse_formats(self.formats))
+        check_installed(self.output_formats)
         check_units(self.units)
         if self.coverage is not None:
             from panoplan.panorama.coverage import parse_coverage
@@ -33,6 +36,18 @@ class BatchOptions:
         if camera and room and room <= camera:
             message = f"the room height ({room:g} m) must exceed the camera's ({camera:g} m)"
             raise LengthError("absurd_length", message)
+
+    @property
+    def output_formats(self) -> tuple[str, ...]:
+        if self.formats is not None:
+            return tuple(self.formats)
+        return tuple(
+            name for name in DEFAULT_FORMATS if self.with_photo or not FORMATS[name].shows_photo
+        )
+
+    @property
+    def export_options(self) -> ExportOptions:
+        return ExportOptions(self.units, self.with_photo)
 
     @property
     def heights(self) -> tuple[float | None, float | None]:

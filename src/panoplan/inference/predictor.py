@@ -15,9 +15,11 @@ from panoplan.inference.models import BUILT_IN, model_folder
 from panoplan.inference.network import Network, Patches
 from panoplan.layout.layout import Layout, PhotoReference
 from panoplan.layout.rescaling import rescale
+from panoplan.layout.room_names import name_from_file
 from panoplan.layout.room_types import is_room, likeliest_type
 from panoplan.layout.scale_check import with_scale_checked
 from panoplan.layout.scale_estimate import estimate_camera_height
+from panoplan.panorama.identity import picture_digest
 from panoplan.panorama.levelling import Levelling
 from panoplan.panorama.levelling import level as find_level
 from panoplan.panorama.loading import Photo, PhotoSource, load_photo
@@ -89,7 +91,7 @@ class Predictor:
     ) -> Layout:
         """The room in a photo. A given height fixes the scale, which is otherwise estimated."""
         seen = source if isinstance(source, Analysis) else self.analyse(source, coverage=coverage)
-        warnings = list(seen.warnings)
+        photo, warnings = seen.photo, list(seen.warnings)
         try:
             room = self._fit(seen.evidence, fitter)
         except FitError:
@@ -102,7 +104,8 @@ class Predictor:
             room=room.turned(seen.yaw),
             scale=scale,
             frame=seen.frame,
-            photo=PhotoReference(seen.photo.path, seen.photo.sha256),
+            photo=PhotoReference(photo.path, photo.sha256, picture_digest(photo.original)),
+            name=name_from_file(photo.path),
             model=self.model_id,
             confidence=confidence,
             warnings=(*warnings, *doubts),

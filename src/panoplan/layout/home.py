@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -177,6 +178,8 @@ class Home:
     """A person moved, joined, named or removed something. Rooms note their own edits."""
     other_keys: dict[str, Any] = field(default_factory=dict)
     """What other programs added to the file, which is written back."""
+    files_seen: dict[Path, str | None] = field(default_factory=dict, kw_only=True)
+    """The SHA-256 of each file that it was loaded from or saved to. Its copies share this."""
 
     @classmethod
     def of(cls, layout: Layout) -> "Home":
@@ -252,6 +255,39 @@ class Home:
         from panoplan.layout.home_file import to_document
 
         return to_document(self)
+
+    def to_bytes(
+        self,
+        format: str,
+        *,
+        units: str = "metric",
+        image: StrPath | None = None,
+        with_photo: bool = True,
+        allow_changed_photo: bool = False,
+    ) -> bytes:
+        """One output, in memory, with every storey in it. The keywords are as for `save`."""
+        from panoplan.exports.exporters import export_bytes
+        from panoplan.exports.options import ExportOptions
+
+        options = ExportOptions(units, with_photo, image, allow_changed_photo)
+        return export_bytes(self, format, options)
+
+    def save(
+        self,
+        path: StrPath,
+        *,
+        units: str = "metric",
+        image: StrPath | None = None,
+        with_photo: bool = True,
+        allow_changed_photo: bool = False,
+        force: bool = False,
+    ) -> Path:
+        """As `Layout.save`, with every storey in the file. `image` is the photos' new folder."""
+        from panoplan.exports.options import ExportOptions
+        from panoplan.exports.saving import save
+
+        save(self, path, ExportOptions(units, with_photo, image, allow_changed_photo), force)
+        return Path(path)
 
     def __repr__(self) -> str:
         facts = [

@@ -4,19 +4,18 @@ A room's keys are the layout file's, less those that belong to a photo or to the
 """
 
 import itertools
-import os
 from collections.abc import Iterator
 from dataclasses import asdict, fields, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from panoplan.errors import LayoutError, LayoutWarning
 from panoplan.layout import layout_file
 from panoplan.layout.file_digests import arrangement_digest
+from panoplan.layout.finding import kind_of
 from panoplan.layout.home import Home, HomePhoto, HomeRoom, LeftOut, Placement, Storey
 from panoplan.layout.json_text import readable_json
 from panoplan.layout.layout import Layout
-from panoplan.system.files import StrPath, read_json
+from panoplan.system.files import StrPath
 
 if TYPE_CHECKING:
     from panoplan.layout.home_schema import HomeDocument, HomePhotoEntry
@@ -29,10 +28,6 @@ MAX_HOME_BYTES = 32_000_000
 
 _SCALE_KEYS = ("camera_height", "scale_source", "scale_basis", "camera_height_interval")
 _NOT_A_ROOMS = ("format_version", "corner_pixels", "photo", "levelling", "model", *_SCALE_KEYS)
-
-
-def is_home(document: object) -> bool:
-    return isinstance(document, dict) and document.get("kind") == "home"
 
 
 def to_document(home: Home, folder: StrPath | None = None) -> dict[str, Any]:
@@ -63,11 +58,7 @@ def home_bytes(home: Home, folder: StrPath | None = None) -> bytes:
 
 
 def read_home(path: StrPath) -> Home:
-    document = read_json(path, MAX_HOME_BYTES)
-    try:
-        return from_document(document, Path(os.path.realpath(path)).parent)
-    except LayoutError as cause:
-        raise LayoutError(cause.code, cause.message, path) from cause
+    return layout_file.read_with(from_document, path, MAX_HOME_BYTES)
 
 
 def from_document(document: Any, folder: StrPath | None = None) -> Home:
@@ -75,7 +66,7 @@ def from_document(document: Any, folder: StrPath | None = None) -> Home:
     from panoplan.layout.home_schema import HomeDocument
     from panoplan.layout.layout_schema import validate_document
 
-    if not is_home(document):
+    if kind_of(document) != "home":
         raise LayoutError("not_a_home", 'not a panoplan home: its kind is not "home"')
     layout_file.refuse_newer(document, FORMAT_VERSION)
     parsed = validate_document(HomeDocument, document)

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
-from panoplan.errors import ExportError, LayoutError, LayoutWarning
+from panoplan.errors import LayoutError, LayoutWarning
 from panoplan.geometry.frame import Array, PhotoFrame
 from panoplan.geometry.room import Opening, Room, Wall
 from panoplan.geometry.units import Length, format_area, format_length
 from panoplan.layout.measurements import Measurement
-from panoplan.system.files import StrPath, write_atomic
+from panoplan.system.files import StrPath
 
 if TYPE_CHECKING:
     from panoplan.panorama.loading import Photo
@@ -86,6 +86,8 @@ class PhotoReference:
     path: Path | None = None
     """Absolute in memory, and relative to the layout file on disk."""
     sha256: str | None = None
+    picture_sha256: str | None = None
+    """Of the picture alone, so that the photo is known again after its tags were changed."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -120,6 +122,8 @@ class Layout:
     """The same within `("photo", None)`, and by id within `walls`, `openings` and `fixtures`."""
     loaded_photo: "Photo | None" = field(default=None, kw_only=True)
     """Kept from prediction, so that a photo that has no path can still texture the exports."""
+    files_seen: dict[Path, str | None] = field(default_factory=dict, kw_only=True)
+    """The SHA-256 of each file that it was loaded from or saved to. Its copies share this."""
 
     @classmethod
     def load(cls, source: StrPath | bytes | Mapping[str, Any]) -> "Layout":
@@ -343,24 +347,29 @@ class Layout:
         allow_changed_photo: bool = False,
         force: bool = False,
     ) -> Path:
-        """Write the format that the extension picks.
+        """Write the format that the extension picks, and return `path`.
 
-        An untouched prediction replaces a layout that a person corrected only with `force`.
+        It replaces only a file that panoplan wrote and nobody has changed since, or the one that
+        this layout was loaded from, if that is still as it was.
+
+        Args:
+            path: Its extension is one of the formats, such as `.json`, `.pdf` or `.depth.png`.
+            units: `"metric"` or `"imperial"`, for drawings and tables.
+            image: The photo, if it has moved.
+            with_photo: False leaves out the photo, and the folders in its path.
+            allow_changed_photo: Accept a retouched or resized copy of the photo.
+            force: Replace any file but the layout's own photo.
+
+        Raises:
+            ExportError: The format is unknown, the photo is needed and missing, or the file
+                can't be written or is someone else's.
         """
-        from panoplan.exports.exporters import export_files, format_of, refuse_own_photo
         from panoplan.exports.options import ExportOptions
+        from panoplan.exports.saving import save
 
-        path, name = Path(path), format_of(path)
-        if name == "json" and not (force or self.edited or self.checked) and _is_corrected(path):
-            message = "a person corrected this layout; pass force=True to replace it"
-            raise ExportError("would_overwrite_edits", message, path)
         image = self.loaded_photo if image is None else image
-        options = ExportOptions(units, with_photo, image, allow_changed_photo)
-        refuse_own_photo(path, self, options)
-        base = path.parent / path.name[: -len(name) - 1]
-        for each, data in export_files(self, base, [name], options).items():
-            write_atomic(path if each.name.lower() == path.name.lower() else each, data)
-        return path
+        save(self, path, ExportOptions(units, with_photo, image, allow_changed_photo), force)
+        return Path(path)
 
     def __repr__(self) -> str:
         precise = self.scale_source == "measured"
@@ -375,11 +384,3 @@ class Layout:
             *(f"warning {warning.code}" for warning in self.warnings),
         ]
         return f"<Layout: {', '.join(facts)}>"
-
-
-def _is_corrected(path: Path) -> bool:
-    try:
-        layout = Layout.load(path)
-    except LayoutError:
-        return False
-    return layout.edited or layout.checked

@@ -4,11 +4,11 @@ import itertools
 import json
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from panoplan.geometry.frame import PhotoFrame
 from panoplan.geometry.polygon import clockwise_area
 from panoplan.geometry.room import LastIds, Leaf, Opening, Room
 from panoplan.layout.file_digests import part_digests, whole_digest, with_changes_by_hand
+from panoplan.layout.finding import kind_of
 from panoplan.layout.json_text import readable_json
 from panoplan.layout.layout import (
     MAX_FIXTURES,
@@ -33,9 +34,17 @@ from panoplan.layout.layout import (
 )
 from panoplan.layout.measurements import Measurement, MeasurementSource
 from panoplan.layout.rescaling import scale_resting_on
-from panoplan.system.files import StrPath, parse_json, read_json, write_atomic
+from panoplan.system.files import (
+    StrPath,
+    digest_of,
+    parse_json,
+    read_bytes,
+    real_path,
+    write_atomic,
+)
 
 if TYPE_CHECKING:
+    from panoplan.layout.home import Home
     from panoplan.layout.layout_schema import (
         Entry,
         FixtureEntry,
@@ -46,6 +55,8 @@ if TYPE_CHECKING:
         WallEntry,
         WarningEntry,
     )
+
+Read = TypeVar("Read", Layout, "Home")
 
 FORMAT_VERSION = 1
 MAX_LAYOUT_BYTES = 4_000_000
@@ -158,6 +169,7 @@ def photo_keys(photo: PhotoReference, frame: PhotoFrame, folder: StrPath | None)
         "photo": {
             "path": relative_path(photo.path, folder),
             "sha256": photo.sha256,
+            "picture_sha256": photo.picture_sha256,
             "width": int(frame.width),
             "height": int(frame.height),
             "sphere_height": float(frame.sphere_height),
@@ -182,8 +194,9 @@ def from_document(document: object, folder: StrPath | None = None) -> Layout:
     # Imported here, so that predicting, which only writes, does not wait for pydantic.
     from panoplan.layout.layout_schema import LayoutDocument, validate_document
 
-    if not isinstance(document, dict) or not {"format_version", "floor_polygon"} & set(document):
-        raise LayoutError("not_a_layout", "not a panoplan layout: it has no floor_polygon")
+    if not isinstance(document, dict) or kind_of(document) != "layout":
+        why = "it is a home file" if kind_of(document) == "home" else "it has no floor_polygon"
+        raise LayoutError("not_a_layout", f"not a panoplan layout: {why}")
     refuse_newer(document, FORMAT_VERSION)
     parsed = validate_document(LayoutDocument, document)
     room, walls = _room(parsed)
@@ -234,11 +247,19 @@ def _plain(value: object) -> object:
 
 
 def read_layout(path: StrPath) -> Layout:
-    document = read_json(path, MAX_LAYOUT_BYTES)
+    return read_with(from_document, path, MAX_LAYOUT_BYTES)
+
+
+def read_with(parse: Callable[[Any, Path], Read], path: StrPath, limit_bytes: int) -> Read:
+    """A layout or a home from its file, which it may then be saved over."""
+    data, real = read_bytes(path, limit_bytes), real_path(path)
+    document = parse_json(data, limit_bytes, source=path)
     try:
-        return from_document(document, Path(os.path.realpath(path)).parent)
+        subject = parse(document, real.parent)
     except LayoutError as cause:
         raise LayoutError(cause.code, cause.message, path) from cause
+    subject.files_seen[real] = digest_of(data)
+    return subject
 
 
 def layout_bytes(layout: Layout, folder: StrPath | None = None) -> bytes:
@@ -247,21 +268,8 @@ def layout_bytes(layout: Layout, folder: StrPath | None = None) -> bytes:
 
 
 def write_layout(layout: Layout, path: StrPath) -> None:
-    """Write atomically, over whatever is there: see `holds_persons_work`."""
-    write_atomic(path, layout_bytes(layout, Path(os.path.realpath(path)).parent))
-
-
-def holds_persons_work(path: StrPath) -> bool:
-    """Whether overwriting `path` could lose something that predicting again would not bring back.
-
-    True for a layout that was edited or checked, for one that no model made (a typed file or a
-    dataset's label), and for any other file with something in it.
-    """
-    try:
-        layout = read_layout(path)
-    except LayoutError as error:
-        return error.code not in ("file_not_found", "empty_file")
-    return layout.edited or layout.checked or layout.model is None
+    """Write atomically, over whatever is there. `Layout.save` asks first."""
+    write_atomic(path, layout_bytes(layout, real_path(path).parent))
 
 
 def _check_limits(layout: Layout) -> None:
@@ -298,7 +306,7 @@ def read_photo(parsed: "ShotEntry", folder: StrPath | None) -> PhotoReference:
     if typed is not None and (not isinstance(typed, str) or "\0" in typed):
         raise LayoutError("bad_layout", "photo.path is not a file's path")
     path = Path(os.path.normpath(Path(folder or ".").resolve() / typed)) if typed else None
-    return PhotoReference(path, sha256 and sha256.lower())
+    return PhotoReference(path, sha256 and sha256.lower(), sha256 and parsed.photo.picture_sha256)
 
 
 def _room(parsed: "LayoutDocument") -> tuple[Room, dict[int, "WallEntry"]]:

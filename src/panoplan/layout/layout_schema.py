@@ -152,6 +152,8 @@ class PhotoEntry(OpenEntry):
     path: Any = Field(None, json_schema_extra={"type": ["string", "null"]})
     """Relative to the layout file, with forward slashes."""
     sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
+    picture_sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
+    """Of the picture without its tags, by which a retagged photo is known again."""
     width: int = Field(1024, gt=0, le=MAX_PHOTO_SIDE)
     height: int = Field(512, gt=0, le=MAX_PHOTO_SIDE)
     sphere_height: Number | None = Field(None, ge=1, le=MAX_PHOTO_SIDE)

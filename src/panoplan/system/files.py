@@ -66,12 +66,12 @@ def real_path(path: StrPath) -> Path:
 
 def read_text(path: StrPath, limit_bytes: int, error: type[PanoplanError] = LayoutError) -> str:
     """A UTF-8, UTF-16 or UTF-32 file's text, without its BOM and with every line end as \\n."""
-    return _text(_read(path, limit_bytes, error), limit_bytes, error, path)
+    return _text(read_bytes(path, limit_bytes, error), limit_bytes, error, path)
 
 
 def read_json(path: StrPath, limit_bytes: int, error: type[PanoplanError] = LayoutError) -> Any:
     """A JSON file's value, as `parse_json` gives it."""
-    return parse_json(_read(path, limit_bytes, error), limit_bytes, error, path)
+    return parse_json(read_bytes(path, limit_bytes, error), limit_bytes, error, path)
 
 
 def parse_json(
@@ -92,7 +92,8 @@ def parse_json(
         raise error("bad_json", "not valid JSON: it is nested too deeply", source) from cause
 
 
-def _read(path: StrPath, limit_bytes: int, error: type[PanoplanError]) -> bytes:
+def read_bytes(path: StrPath, limit_bytes: int, error: type[PanoplanError] = LayoutError) -> bytes:
+    """At most one byte over the limit, which `parse_json` then refuses."""
     try:
         with Path(path).open("rb") as stream:
             return stream.read(limit_bytes + 1)

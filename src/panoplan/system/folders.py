@@ -39,6 +39,7 @@ def walk(
     root: StrPath,
     on_hidden: Callable[[Path], object] | None = None,
     on_error: Callable[[OSError], object] | None = None,
+    hidden_files: bool = False,
 ) -> Iterator[tuple[Path, list[str], list[str]]]:
     """As `os.walk`, sorted, and without hidden folders, which go to `on_hidden`.
 
@@ -55,7 +56,7 @@ def walk(
             for hidden in sorted(filter(is_hidden_folder, folders)):
                 on_hidden(folder / hidden)
         folders[:] = sorted(child for child in folders if not is_hidden_folder(child))
-        yield folder, folders, sorted(files)
+        yield folder, folders, sorted(file for file in files if hidden_files or file[0] != ".")
 
 
 def files_under(root: Path, suffix: str, apart_from: Path | None = None) -> Iterator[Path]:
@@ -69,5 +70,4 @@ def files_under(root: Path, suffix: str, apart_from: Path | None = None) -> Iter
     for folder, folders, files in walk(root):
         if left_out:
             folders[:] = [child for child in folders if real_path(folder / child) != left_out]
-        visible = (name for name in files if not name.startswith("."))
-        yield from (folder / name for name in visible if name.lower().endswith(suffix))
+        yield from (folder / name for name in files if name.lower().endswith(suffix))

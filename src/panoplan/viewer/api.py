@@ -96,8 +96,12 @@ def listing(workspace: Workspace, since: int, watched: str) -> Listing:
     """The rooms that changed. The watched one's file is checked for another program's writes."""
     if watched:
         workspace.notice_changes(workspace.document(watched))
+    workspace.notice_files()
     time, documents = workspace.changed_since(since)
-    return {"time": time, "rooms": [summary(each) for each in documents]}
+    listed: Listing = {"time": time, "rooms": [summary(each) for each in documents]}
+    if (order := workspace.order_since(since)) is not None:
+        listed["order"] = order
+    return listed
 
 
 def room(visit: Visit) -> OpenRoom:

@@ -7,8 +7,9 @@ import threading
 from collections.abc import Callable
 
 from panoplan.errors import ExportError, LayoutError, PanoplanError
+from panoplan.exports.overwriting import FilesSeen
+from panoplan.exports.saving import save_in_place
 from panoplan.layout.layout import Layout
-from panoplan.layout.layout_file import read_layout, write_layout
 from panoplan.viewer.finding import Place
 from panoplan.viewer.history import UNDO_STEPS, History, Step
 
@@ -31,6 +32,7 @@ class Document:
         self.names: dict[str, str | None] = {}
         """The room's name at each recent revision."""
         self._file_state: tuple[int, int, int] | None = None
+        self._seen: FilesSeen = {}
         self._on_change = on_change
 
     @property
@@ -49,7 +51,9 @@ class Document:
             self.show(None if self.place.photo else self.record)
             return
         try:
-            self.show(read_layout(self.place.layout))
+            record = Layout.load(self.place.layout)
+            self._seen = dict(record.files_seen)
+            self.show(record)
         except LayoutError as error:
             self.show(None, error)
 
@@ -79,7 +83,7 @@ class Document:
         if self.require(self.revision) is record:
             return
         try:
-            write_layout(record, self.place.layout)
+            self._seen = save_in_place(record, self.place.layout, self._seen)
         except ExportError as error:
             advice = f"{error.message}. To save elsewhere, start panoplan view with -o FOLDER"
             raise ExportError(error.code, advice, error.source) from error

@@ -1,13 +1,20 @@
-"""Which rooms the opened paths hold, and where each one's layout file lies. Decodes no photo."""
+"""Which rooms the opened paths hold, and where each one's layout file lies."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from panoplan.errors import LayoutError, PanoplanError, PhotoError
-from panoplan.inference.batch.discovery import find_photos
-from panoplan.layout.layout_file import read_layout
+from panoplan.errors import PanoplanError, PhotoError
+from panoplan.inference.batch.discovery import Discovery, reason_in_header, reason_in_name
+from panoplan.inference.batch.folder_links import read_links
+from panoplan.inference.batch.locating import Located, layouts_folder, locate, originals_of
+from panoplan.inference.batch.saved_layouts import SavedLayout, saved_in
+from panoplan.layout.layout import Layout
+from panoplan.layout.persons_work import holds_persons_work
+from panoplan.panorama.identity import stamp
+from panoplan.panorama.suffixes import PHOTO_SUFFIXES
+from panoplan.system.files import is_file, is_folder, real_path
+from panoplan.system.folders import is_writable, place_order, walk
 
 DEFAULT_DROP_FOLDER = "panoplan-rooms"
 
@@ -19,20 +26,52 @@ class Place:
     name: str
     layout: Path
     photo: Path | None = None
+    saved: tuple[SavedLayout, ...] = ()
+    """Every layout of its photo that was found, the one to start from first."""
+
+    @property
+    def folder(self) -> Path:
+        """The same for rooms that were shot together, wherever their layouts lie."""
+        return (self.photo or self.layout).parent
 
 
 @dataclass(frozen=True)
 class Opened:
     drop_folder: Path
     """Where dropped photos are kept."""
+    paths: Sequence[Path] = ()
+    out: Path | None = None
     places: list[Place] = field(default_factory=list)
-    folders: list[Path] = field(default_factory=list)
+    """As people count: `room2` before `room10`."""
+    homes: list[Path] = field(default_factory=list)
+    """The home files in the opened folders."""
     problems: list[PanoplanError] = field(default_factory=list)
     """Subfolders that could not be listed."""
 
+    @property
+    def folders(self) -> list[Path]:
+        return list(filter(is_folder, self.paths))
+
+    def again(self, dropped: Sequence[Path] = ()) -> "Opened":
+        """What the same paths hold now, with the photos that were `dropped` since."""
+        opened = Opened(self.drop_folder, self.paths, self.out)
+        _fill(opened, dropped)
+        return opened
+
+    def state(self) -> list[object]:
+        """Changes when looking `again` may find something else."""
+        state: list[object] = [stamp(path) for path in self.paths if _is_photo(path.name)]
+        for top in dict.fromkeys([*self.folders, self.drop_folder]):
+            for folder, subfolders, names in walk(top):
+                photos = [stamp(folder / name) for name in names if _is_photo(name)]
+                state.append((folder, names, photos, read_links(folder)))
+                if top not in self.paths:
+                    subfolders.clear()
+        return state
+
 
 def find_rooms(paths: Sequence[Path], out: Path | None = None) -> Opened:
-    """The rooms in `paths`. New layouts go to `out`, or else beside their photos.
+    """The rooms in `paths`. New layouts go to `out`, or else to where their folder's others are.
 
     With no paths, the rooms are those that were dropped on the page before.
     """
@@ -42,61 +81,67 @@ def find_rooms(paths: Sequence[Path], out: Path | None = None) -> Opened:
     if out is not None and out.is_file():
         raise PhotoError("not_a_folder", "is a file, and layouts are saved to a folder", out)
     # A link to a photo keeps its own place and name; only the folders above it are resolved.
-    paths = [
-        path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in paths
-    ]
-    out = out and out.resolve()
-    one_folder = paths[0] if len(paths) == 1 and paths[0].is_dir() else None
-    drop_folder = out or one_folder or Path(DEFAULT_DROP_FOLDER).resolve()
-    paths = paths or [drop_folder] * drop_folder.is_dir()
-    opened = Opened(drop_folder, folders=[path for path in paths if path.is_dir()])
+    paths = [real_path(it) if is_folder(it) else real_path(it.parent) / it.name for it in paths]
+    if len(paths) == 1 and _is_json(paths[0]):
+        Layout.load(paths[0])  # With nothing else to show, a bad file is refused at once.
+    out = out and real_path(out)
+    drop_folder = out or _drop_folder(paths)
+    return Opened(drop_folder, paths or [drop_folder], out).again()
 
-    layouts = [Place(path.stem, path) for path in paths if _is_json(path) and not path.is_dir()]
-    if len(layouts) == len(paths) == 1:
-        read_layout(paths[0])  # With nothing else to show, a bad file is refused at once.
-    by_home: dict[Path, list[Path]] = {}
-    for path in paths:
-        if path.is_dir() or not _is_json(path):
-            by_home.setdefault(out or (path if path.is_dir() else path.parent), []).append(path)
-    photos: list[Place] = []
-    for home, inputs in by_home.items():
-        found = find_photos(inputs, home)
-        photos += [Place(it.name, home / f"{it.name}.json", it.path) for it in found.photos]
-        opened.problems.extend(error for error in found.errors if error.code != "no_photos")
-    for folder in opened.folders:
-        layouts += _layouts_in(folder)
-    opened.places.extend(_each_room_once(photos, layouts))
-    return opened
+
+def _drop_folder(paths: Sequence[Path]) -> Path:
+    if len(paths) != 1 or not is_folder(paths[0]):
+        return real_path(DEFAULT_DROP_FOLDER)
+    return paths[0] if is_writable(paths[0]) else layouts_folder(paths[0])
+
+
+def _fill(opened: Opened, dropped: Sequence[Path]) -> None:
+    inputs = [path for path in opened.paths if path.exists() and not _is_json(path)]
+    if opened.out or (len(inputs) == 1 and is_folder(inputs[0])):
+        dropped = list(_photos_directly_in(opened.drop_folder))
+    inputs += (path for path in dropped if path.parent not in opened.paths and is_file(path))
+    found = Discovery()
+    photos = locate(inputs, opened.out, found)
+    opened.problems.extend(error for error in found.errors if error.code != "no_photos")
+    places = [Place(it.name, it.layout, it.photo, it.current) for it in photos]
+    places += _without_photos(opened, photos)
+    once = {place.layout: place for place in reversed(places)}
+    opened.places.extend(sorted(once.values(), key=_order))
+
+
+def _without_photos(opened: Opened, photos: list[Located]) -> Iterator[Place]:
+    """The opened layout files that belong to none of the opened photos."""
+    taken = {photo.layout for photo in photos}
+    taken.update(saved.file for photo in photos for saved in photo.current)
+    outdated = (saved.file for photo in photos for saved in photo.outdated)
+    taken.update(file for file in outdated if not holds_persons_work(file))
+    yield from (Place(it.stem, it) for it in opened.paths if _is_json(it) and it not in taken)
+    for top in opened.folders:
+        saved = [layout for folder, _, _ in walk(top) for layout in saved_in(folder)]
+        opened.homes.extend(layout.file for layout in saved if layout.kind == "home")
+        rooms = (layout for layout in saved if layout.kind in ("layout", "damaged"))
+        loose = [layout for layout in rooms if layout.file not in taken and is_file(layout.file)]
+        originals = originals_of(loose)
+        for layout in loose:
+            name = layout.base.relative_to(top).as_posix()
+            yield Place(name, originals.get(layout.file, layout.file), saved=(layout,))
+
+
+def _photos_directly_in(folder: Path) -> Iterator[Path]:
+    _, _, names = next(walk(folder), (folder, [], []))
+    for name in names:
+        place = PurePosixPath(name)
+        if not (reason_in_name(place) or reason_in_header(folder / name, place)):
+            yield folder / name
+
+
+def _order(place: Place) -> list[tuple[list[str | int], str]]:
+    return place_order(PurePosixPath(f"{place.name}.json"))
+
+
+def _is_photo(name: str) -> bool:
+    return Path(name).suffix.lower() in PHOTO_SUFFIXES
 
 
 def _is_json(path: Path) -> bool:
-    return path.suffix.lower() == ".json" and not path.name.startswith(".")
-
-
-def _layouts_in(folder: Path) -> Iterator[Place]:
-    """Every JSON file. Those that turn out to be no layouts leave the list once they are read."""
-    for parent, subfolders, names in os.walk(folder):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        home = Path(parent)
-        prefix = "".join(f"{part}/" for part in home.relative_to(folder).parts)
-        for path in (home / name for name in sorted(names) if name[-5:].lower() == ".json"):
-            if _is_json(path) and path.is_file():
-                yield Place(prefix + path.stem, path)
-
-
-def _each_room_once(photos: list[Place], layouts: list[Place]) -> list[Place]:
-    """A photo whose layout lies elsewhere among the opened files is not predicted again."""
-    places = {place.layout: place for place in reversed(photos)}
-    loose = {place.layout: place for place in layouts if place.layout not in places}
-    new = {place.photo: place for place in photos if loose and not place.layout.exists()}
-    for place in list(loose.values()) if new else ():
-        try:
-            photo = read_layout(place.layout).photo.path
-        except LayoutError as error:
-            if error.code == "not_a_layout":
-                del loose[place.layout]
-            continue
-        if photo in new:
-            places.pop(new.pop(photo).layout, None)
-            loose[place.layout] = Place(place.name, place.layout, photo)
-    return [*reversed(places.values()), *loose.values()]
+    return path.suffix.lower() == ".json" and not path.name.startswith(".") and not is_folder(path)

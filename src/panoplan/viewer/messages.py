@@ -53,6 +53,8 @@ class RoomRow(TypedDict):
 class Listing(TypedDict):
     time: int
     rooms: list[RoomRow]
+    order: NotRequired[list[str]]
+    """The ids of all the rooms, as people count, if any came or went."""
 
 
 class CornerHandle(TypedDict):

@@ -1,32 +1,48 @@
 """Which photo belongs to a layout."""
 
-import hashlib
 from collections.abc import Sequence
-from functools import lru_cache
+from contextlib import suppress
 from pathlib import Path
 
-from panoplan.errors import PhotoError
+from panoplan.errors import LayoutError, PhotoError
 from panoplan.exports.images import jpeg_bytes
+from panoplan.inference.batch.drafting import pointing_at
+from panoplan.inference.batch.receipt import read_receipt
 from panoplan.layout.layout import Layout
+from panoplan.layout.persons_work import is_persons_work
+from panoplan.panorama.identity import identify
 from panoplan.panorama.loading import load_photo
 from panoplan.viewer.finding import Place
 
 
-def photo_digest(path: Path) -> str | None:
-    """The SHA-256 of a plain file, read once for as long as the file stays as it is."""
-    try:
-        if not path.is_file():
-            return None
-        status = path.stat()
-        return _digest(path, status.st_ino, status.st_mtime_ns, status.st_size)
-    except OSError:
+def shows(record: Layout, photo: Path) -> bool:
+    """Whether the layout was made from this picture, whatever its name and tags are now."""
+    return identify(photo).matches(record.photo.sha256, record.photo.picture_sha256)
+
+
+def earlier_layout(place: Place) -> Layout | None:
+    """For a room with no file of its own, what another folder or a batch's receipt has."""
+    for saved in place.saved:
+        receipt = read_receipt(saved.base)
+        # Deleting a person's layout file asks for a new prediction.
+        layout = receipt.layout if receipt and not is_persons_work(receipt.layout) else None
+        with suppress(LayoutError):
+            layout = Layout.load(saved.file)
+        if layout and place.photo and shows(layout, place.photo):
+            return pointing_at(layout, identify(place.photo))
+    return None
+
+
+def at_its_photo(record: Layout, place: Place) -> Layout | None:
+    """The layout for its photo as that is now, if it was renamed, moved or retagged."""
+    named, photo = record.photo.path, place.photo
+    if named is None or photo is None or not shows(record, photo):
         return None
-
-
-@lru_cache(maxsize=256)
-def _digest(path: Path, *file_state: int) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+    # A bare name stays so, since it was left without its folders on purpose.
+    in_place = named in (photo, place.layout.with_name(photo.name))
+    if in_place and record.photo.sha256 == identify(photo).sha256:
+        return None
+    return pointing_at(record, identify(photo))
 
 
 def photo_of(record: Layout, place: Place, folders: Sequence[Path]) -> Path:
@@ -42,7 +58,7 @@ def photo_of(record: Layout, place: Place, folders: Sequence[Path]) -> Path:
             homes = (place.layout.parent, *folders)
             if path == place.photo or any(path.resolve().is_relative_to(it) for it in homes):
                 return path
-        elif photo_digest(path) == digest:
+        elif shows(record, path):
             return path
     if not present:
         cause = f"The photo {named.name} was not found" if named else "The layout names no photo"

@@ -1,25 +1,34 @@
 """Photos and folders in, outputs out, on all the cores of one machine."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from functools import partial
+from math import isclose
 from pathlib import Path
 from time import time
 from typing import Any, TypeVar
 
 from panoplan.errors import ExportError
-from panoplan.inference.batch.discovery import find_photos
-from panoplan.inference.batch.naming import LOG_NAME, RECEIPTS, FoundPhoto
-from panoplan.inference.batch.outcome import Outcome, open_log, unprocessed
-from panoplan.inference.batch.photo import predict_only, process_photo
+from panoplan.inference.batch.by_product import ByProduct
+from panoplan.inference.batch.discovery import LOG_NAME, find_photos
+from panoplan.inference.batch.drafting import Draft, Job
+from panoplan.inference.batch.folder_links import link
+from panoplan.inference.batch.log import open_log
+from panoplan.inference.batch.moving import follow_photos
+from panoplan.inference.batch.naming import FoundPhoto
+from panoplan.inference.batch.outcome import Outcome, unprocessed
+from panoplan.inference.batch.photo import draft_only, finish, process_photo
 from panoplan.inference.batch_options import BatchOptions
 from panoplan.inference.predictor import Predictor
-from panoplan.layout.layout import Layout
 from panoplan.layout.scale_estimate import pool_scale
 from panoplan.system.cpus import cores_to_use
-from panoplan.system.files import TEMPORARY_PATTERN, StrPath
+from panoplan.system.files import TEMPORARY_PATTERN, StrPath, is_folder
+from panoplan.system.folders import NOTES_FOLDER
 from panoplan.system.in_order import map_in_order
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -28,7 +37,10 @@ def as_list(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
 
 
 class Batch:
-    """The photos found in `paths`, ready to run. `threads` is the number of cores to use."""
+    """The photos found in `paths`, ready to run.
+
+    `threads` is the number of cores to use. A `by_product` comes back on each outcome.
+    """
 
     def __init__(
         self,
@@ -38,17 +50,21 @@ class Batch:
         *,
         model: str | Path | None = None,
         threads: int | None = None,
+        by_product: ByProduct | None = None,
     ) -> None:
         cores = cores_to_use(threads)
         self.out = Path(out)
         if blocker := next(filter(os.path.isfile, (self.out, *self.out.parents)), None):
             raise ExportError("write_failed", "is a file, so it can't hold the outputs", blocker)
         given = [Path(path) for path in as_list(paths)]
+        self._given, self._by_product = given, by_product
         self.options = options or BatchOptions()
         self.found = find_photos(given, self.out)
         self.single = len(given) == 1 and not given[0].is_dir()
         self.table = None if self.single else self.out / LOG_NAME
         """Where the row for each input goes."""
+        self.linked = True
+        """False once a run has found a photos' folder read-only, so that it can't lead to OUT."""
         self.count = len(self.found.photos)
         self.steps = self.count * (2 if self.options.same_tripod else 1)
         # A photo to each core scales better than all the cores on each photo.
@@ -62,8 +78,9 @@ class Batch:
         Stops with an ExportError when the disk is full. Running again finishes the rest.
         """
         started = time()
+        self.linked = prepare(self.found.photos, self._given, self.out)
         with ExitStack() as stack:
-            log = stack.enter_context(open_log(self.table)) if self.table else None
+            log = self.table and stack.enter_context(open_log(self.table, self.options.with_photo))
             for outcome in stack.enter_context(closing(self._outcomes(on_step))):
                 yield outcome
                 if outcome.code == "disk_full":
@@ -75,37 +92,53 @@ class Batch:
 
     def _outcomes(self, on_step: Callable[[], object]) -> Generator[Outcome, None, None]:
         yield from unprocessed(self.found)
-        pooled = self._pool(on_step) if self.options.same_tripod else {}
-        yield from self._map(
-            lambda photo: process_photo(
-                photo, self.out, self._predictor, self.options, pooled.get(photo.name)
-            ),
-            on_step,
-        )
-
-    def _pool(self, on_step: Callable[[], object]) -> dict[str, Layout]:
-        records = self._map(
-            lambda photo: predict_only(photo, self.out, self._predictor, self.options), on_step
-        )
-        named = zip(self.found.photos, records, strict=True)
-        found = {photo.name: record for photo, record in named if record}
-        return dict(zip(found, pool_scale(list(found.values())), strict=True))
+        job = Job(self.out, self._predictor, self.options, self._by_product)
+        if not self.options.same_tripod:
+            yield from self._map(partial(process_photo, job=job), self.found.photos, on_step)
+            return
+        drafts = list(self._map(partial(draft_only, job=job), self.found.photos, on_step))
+        yield from self._map(partial(finish, job=job), _on_one_tripod(drafts), on_step)
 
     def _map(
-        self, work: Callable[[FoundPhoto], Result], on_step: Callable[[], object]
+        self, work: Callable[[Item], Result], items: Iterable[Item], on_step: Callable[[], object]
     ) -> Iterator[Result]:
-        for result in map_in_order(work, self.found.photos, self.workers):
+        for result in map_in_order(work, items, self.workers):
             on_step()
             yield result
 
     def _remove_leftovers(self, started: float) -> None:
         """The half-written files of a run that was killed. A newer one may be in use."""
         for folder in {(self.out / photo.name).parent for photo in self.found.photos}:
-            for pattern in (TEMPORARY_PATTERN, f"{RECEIPTS}/{TEMPORARY_PATTERN}"):
+            for pattern in (TEMPORARY_PATTERN, f"{NOTES_FOLDER}/{TEMPORARY_PATTERN}"):
                 for path in folder.glob(pattern):
                     with suppress(OSError):
                         if path.stat().st_mtime < started:
                             path.unlink()
+
+
+def prepare(photos: Sequence[FoundPhoto], given: Iterable[Path], out: Path) -> bool:
+    """Links the photos' folders to `out`, and renames what is there after its photos.
+
+    False if any of the folders can't take a link.
+    """
+    links = {photo.path.parent: (out / photo.name).parent for photo in photos}
+    roots = dict.fromkeys(filter(is_folder, given), out) if photos else {}
+    linked = [link(folder, place) for folder, place in (roots | links).items()]
+    follow_photos(photos, out)
+    return all(linked)
+
+
+def _on_one_tripod(drafts: list[Draft | Outcome]) -> Iterator[Draft | Outcome]:
+    pooled = iter(pool_scale([draft.layout for draft in drafts if isinstance(draft, Draft)]))
+    for draft in drafts:
+        if isinstance(draft, Draft):
+            old, new = draft.layout, next(pooled)
+            # Scaling by one is not exact, and would have every output made again.
+            same = old.scale.basis == new.scale.basis and isclose(
+                old.camera_height, new.camera_height
+            )
+            draft = draft if same else replace(draft, layout=new)
+        yield draft
 
 
 def predict_batch(
@@ -116,5 +149,16 @@ def predict_batch(
     threads: int | None = None,
     **options: Any,
 ) -> list[Outcome]:
-    """What `panoplan predict` does. The further keywords are the fields of `BatchOptions`."""
+    """What `panoplan predict` does: an outcome for each input, failures included.
+
+    Args:
+        paths: Photos, or folders of them.
+        out: The output folder.
+        model: `"accurate"`, `"fast"` or a training run's folder.
+        threads: Cores to use; by default, all that the process is allowed.
+        **options: The fields of `BatchOptions`. Heights are metres, or text such as `"4 ft 9 in"`.
+
+    Raises:
+        PanoplanError: An option or the model is unusable, or `out` is a file or full.
+    """
     return list(Batch(paths, out, BatchOptions(**options), model=model, threads=threads).run())

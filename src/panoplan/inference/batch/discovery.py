@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath, PurePosixPath
 
@@ -10,15 +10,24 @@ from PIL import Image
 
 from panoplan.errors import PhotoError
 from panoplan.exports.exporters import FORMATS
-from panoplan.inference.batch.naming import LOG_NAME, RECEIPTS, TABLE_NAME, FoundPhoto, name_outputs
+from panoplan.exports.own_pictures import is_own_picture
+from panoplan.inference.batch.matching import match, saved_near
+from panoplan.inference.batch.naming import FoundPhoto, name_photos
+from panoplan.inference.batch.saved_layouts import SavedLayout
 from panoplan.panorama.suffixes import PHOTO_SUFFIXES
+from panoplan.system.files import StrPath, is_folder, real_path
+from panoplan.system.folders import NOTES_FOLDER, is_hidden_folder, place_order, walk
+
+Listed = tuple[Path, PurePosixPath]
+"""A photo, and its place in the folder that was named."""
 
 REASONS = {
     "thumbnail": "a thumbnail",
     "hidden_folder": "a hidden or system folder",
     "other_file": "not a type of photo that panoplan reads",
 }
-HEADER_BYTES = 512
+LOG_NAME = "panoplan-log.jsonl"
+TABLE_NAME = "panoplan-results.parquet"
 CLUTTER = "clutter"
 """Our own outputs and the system's files, which need no mention."""
 
@@ -26,9 +35,7 @@ _CLUTTER_NAMES = frozenset({LOG_NAME, TABLE_NAME, ".DS_Store", "Thumbs.db", "des
 _OUTPUT_ENDINGS = tuple(
     f".{ending}" for name, format in FORMATS.items() for ending in (name, *format.companions)
 )
-_SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 _THUMBNAIL_WORD = re.compile(r"(?<![a-z])(thumb(nail)?s?|preview|thm|tn)(?![a-z])", re.IGNORECASE)
-_OWN_MARK = b"tEXtSoftware\0panoplan"
 _THUMBNAIL_BYTES = 60_000  # Larger files are opened only if their name says thumbnail.
 
 
@@ -50,21 +57,39 @@ class Discovery:
     """Paths that are missing, and folders that can't be listed or hold no photo."""
 
 
-def find_photos(paths: Iterable[str | os.PathLike[str]], out: Path | None = None) -> Discovery:
-    """The photos in `paths`, each once and in a fixed order, named for the output folder `out`.
+def find_photos(paths: Iterable[StrPath], out: Path) -> Discovery:
+    """The photos in `paths`, each once and in a fixed order, named for the output folder `out`."""
+    found, given = Discovery(), [Path(path) for path in paths]
+    found.photos.extend(name_listed(list_photos(given, found), given, out))
+    return found
+
+
+def name_listed(listed: Sequence[Listed], given: Iterable[Path], out: Path) -> list[FoundPhoto]:
+    saved = saved_for(listed, given, out)
+    return name_photos(listed, match([photo for photo, _ in listed], saved), saved, out)
+
+
+def saved_for(listed: Sequence[Listed], given: Iterable[Path], out: Path) -> list[SavedLayout]:
+    """The layouts that may be these photos', or hold their names in `out`."""
+    roots = list(filter(is_folder, given)) if listed else []
+    outs = [out / folder for folder in sorted({place.parent for _, place in listed})]
+    outs += (folder for folder, _, _ in (walk(out) if roots else ()))
+    return saved_near([photo for photo, _ in listed], roots, outs)
+
+
+def list_photos(paths: Sequence[Path], found: Discovery) -> list[Listed]:
+    """The photos in `paths`, each once. What else there is goes into `found`.
 
     A file named in `paths` is taken whatever its suffix or size, unless it is one of our own
     outputs or a system file among several.
     """
-    found = Discovery()
-    photos: dict[Path, tuple[Path, PurePosixPath]] = {}
-    listed_paths = [Path(path) for path in paths]
-    for given in listed_paths:
-        if os.path.isdir(given):  # noqa: PTH112 (Path.is_dir raises where access is denied.)
-            listed = list(_walk(given, PurePosixPath(), frozenset(), found))
+    photos: dict[Path, Listed] = {}
+    for given in paths:
+        if is_folder(given):
+            listed = _photos_in(given, found)
             if not listed:
                 found.errors.append(PhotoError("no_photos", "this folder holds no photos", given))
-        elif len(listed_paths) > 1 and _came_with_a_wildcard(given):
+        elif len(paths) > 1 and _came_with_a_wildcard(given):
             found.passed_over.append(PassedOver(given, "other_file"))
             continue
         elif os.path.lexists(given):
@@ -72,19 +97,18 @@ def find_photos(paths: Iterable[str | os.PathLike[str]], out: Path | None = None
         else:
             found.errors.append(PhotoError("file_not_found", "no such file or folder", given))
             continue
-        real_folders = {folder: folder.resolve() for folder in {path.parent for path, _ in listed}}
+        real_folders = {folder: real_path(folder) for folder in {path.parent for path, _ in listed}}
         for path, relative in listed:
             photos.setdefault(real_folders[path.parent] / path.name, (path, relative))
-    found.photos.extend(name_outputs(list(photos.values()), out))
-    return found
+    return list(photos.values())
 
 
 def reason_in_name(relative: PurePath) -> str | None:
     """Why a file at this place in a folder is no photo, as far as its name tells."""
     name, folders = relative.name, relative.parts[:-1]
-    if RECEIPTS in folders or name in _CLUTTER_NAMES or name.startswith(("._", ".panoplan")):
+    if NOTES_FOLDER in folders or name in _CLUTTER_NAMES or name.startswith(("._", ".panoplan")):
         return CLUTTER
-    if any(map(_is_hidden_folder, folders)):
+    if any(map(is_hidden_folder, folders)):
         return "hidden_folder"
     if relative.suffix.lower() in PHOTO_SUFFIXES:
         return None
@@ -95,7 +119,7 @@ def reason_in_header(path: Path, relative: PurePath) -> str | None:
     """Why an image in a folder is no photo. A damaged one is kept, to be refused with its cause."""
     if os.path.exists(path) and not path.is_file():  # noqa: PTH110 (Path.exists may raise.)
         return "other_file"  # Opening a pipe or a device would wait for ever.
-    if is_own_image(path):
+    if is_own_picture(path):
         return CLUTTER
     called_thumbnail = bool(_THUMBNAIL_WORD.search(str(relative)))
     try:
@@ -110,48 +134,29 @@ def reason_in_header(path: Path, relative: PurePath) -> str | None:
     return "thumbnail" if small_panorama or max(width, height) <= largest else None
 
 
-def is_own_image(path: Path) -> bool:
-    """Whether panoplan made this PNG, which then says so ahead of its pixels."""
-    if path.suffix.lower() != ".png":
-        return False
-    try:
-        with path.open("rb") as file:
-            return _OWN_MARK in file.read(HEADER_BYTES)
-    except OSError:
-        return False
-
-
 def _came_with_a_wildcard(path: Path) -> bool:
-    return path.is_file() and (reason_in_name(PurePath(path.name)) == CLUTTER or is_own_image(path))
+    return path.is_file() and (
+        reason_in_name(PurePath(path.name)) == CLUTTER or is_own_picture(path)
+    )
 
 
-def _is_hidden_folder(name: str) -> bool:
-    return name.startswith(".") or name in _SYSTEM_FOLDERS
+def _photos_in(root: Path, found: Discovery) -> list[Listed]:
+    def pass_over_hidden(folder: Path) -> None:
+        if folder.name != NOTES_FOLDER:
+            found.passed_over.append(PassedOver(folder, "hidden_folder"))
 
-
-def _walk(
-    folder: Path, relative: PurePosixPath, above: frozenset[Path], found: Discovery
-) -> Iterator[tuple[Path, PurePosixPath]]:
-    real = folder.resolve()
-    if real in above:  # A link back up the tree.
-        return
-    try:
-        with os.scandir(folder) as scan:
-            entries = sorted(scan, key=lambda entry: entry.name)
-    except OSError as error:
+    def report(error: OSError) -> None:
         cause = f"this folder can't be listed ({error.strerror})"
-        found.errors.append(PhotoError("unreadable_file", cause, folder))
-        return
-    for entry in entries:
-        path, place = folder / entry.name, relative / entry.name
-        if not os.path.isdir(entry):  # noqa: PTH112 (DirEntry.is_dir raises on a looping link.)
+        found.errors.append(PhotoError("unreadable_file", cause, error.filename))
+
+    photos = []
+    for folder, _, names in walk(root, pass_over_hidden, report, hidden_files=True):
+        inside = PurePosixPath(folder.relative_to(root).as_posix())
+        for name in names:
+            path, place = folder / name, inside / name
             reason = reason_in_name(place) or reason_in_header(path, place)
-        elif _is_hidden_folder(entry.name):
-            reason = CLUTTER if entry.name == RECEIPTS else "hidden_folder"
-        else:
-            yield from _walk(path, place, above | {real}, found)
-            continue
-        if reason is None:
-            yield path, place
-        elif reason != CLUTTER:
-            found.passed_over.append(PassedOver(path, reason))
+            if reason is None:
+                photos.append((path, place))
+            elif reason != CLUTTER:
+                found.passed_over.append(PassedOver(path, reason))
+    return sorted(photos, key=lambda photo: place_order(photo[1]))

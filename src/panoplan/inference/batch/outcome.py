@@ -1,13 +1,11 @@
-"""What became of each input of a batch, and the log that keeps it."""
+"""What became of each input of a batch."""
 
-import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from panoplan.errors import ExportError, PanoplanError
+from panoplan.errors import PanoplanError
 from panoplan.inference.batch.discovery import Discovery, PassedOver
 from panoplan.layout.layout import Layout
 from panoplan.layout.layout_file import relative_path
@@ -29,6 +27,8 @@ class Outcome:
     code: str | None = None
     message: str | None = None
     """Why it failed or was passed over, or else something that was done besides."""
+    by_product: bytes | None = field(default=None, repr=False)
+    """What the batch's `ByProduct` made of the photo."""
 
     @classmethod
     def failure(cls, photo: Path, error: Exception, name: str | None = None) -> "Outcome":
@@ -44,12 +44,12 @@ class Outcome:
     def passed_over(cls, file: PassedOver) -> "Outcome":
         return cls(file.path, "passed_over", code=file.code, message=file.reason)
 
-    def row(self, out: Path) -> dict[str, Any]:
+    def row(self, out: Path, with_folders: bool = True) -> dict[str, Any]:
         """A flat row for a table. Paths are relative to `out`, and lengths are in metres."""
         record = self.record
         room = record.room if record and is_room(record) else None
         return {
-            "photo": relative_path(self.photo, out),
+            "photo": relative_path(self.photo, out if with_folders else None),
             "status": self.status,
             "code": self.code,
             "message": self.message,
@@ -72,30 +72,3 @@ def unprocessed(found: Discovery) -> Iterator[Outcome]:
     for error in found.errors:
         yield Outcome.failure(Path(error.source or ""), error)
     yield from map(Outcome.passed_over, found.passed_over)
-
-
-@contextmanager
-def open_log(path: Path) -> Iterator[Callable[[Outcome], None]]:
-    """Starts the JSON Lines log afresh, and gives the function that adds a row to it."""
-
-    def refusal(cause: OSError) -> ExportError:
-        return ExportError("write_failed", f"can't be written: {cause.strerror}", path)
-
-    def add(outcome: Outcome) -> None:
-        text = json.dumps(outcome.row(path.parent), ensure_ascii=False) + "\n"
-        line, end = text.encode("utf-8", "backslashreplace"), file.tell()
-        try:
-            while line:
-                line = line[file.write(line) :]
-        except OSError as cause:
-            with suppress(OSError):
-                file.truncate(end)  # Whole rows only.
-            raise refusal(cause) from cause
-
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = path.open("wb", buffering=0)
-    except OSError as cause:
-        raise refusal(cause) from cause
-    with file:
-        yield add

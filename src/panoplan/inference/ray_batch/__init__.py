@@ -1,7 +1,7 @@
 """A batch on Ray Data: the same function for each photo, on as many machines as there are."""
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
@@ -13,16 +13,18 @@ import pyarrow.parquet as pq
 import ray.data
 from pyarrow.fs import FileSystem
 
-from panoplan.errors import ModelError, SettingsError
-from panoplan.inference.batch import as_list
-from panoplan.inference.batch.discovery import CLUTTER, find_photos
-from panoplan.inference.batch.naming import TABLE_NAME, FoundPhoto
+from panoplan.errors import ModelError, PhotoError, SettingsError
+from panoplan.inference.batch import as_list, prepare
+from panoplan.inference.batch.discovery import CLUTTER, TABLE_NAME, find_photos
+from panoplan.inference.batch.drafting import Job
+from panoplan.inference.batch.naming import FoundPhoto
 from panoplan.inference.batch.outcome import Outcome, unprocessed
 from panoplan.inference.batch.photo import process_photo
 from panoplan.inference.batch_options import BatchOptions
 from panoplan.inference.models import model_folder
 from panoplan.inference.predictor import Predictor
-from panoplan.inference.ray_batch.stores import Place, Stores
+from panoplan.inference.ray_batch.attempts import MOST_ATTEMPTS, attempt, start_counting
+from panoplan.inference.ray_batch.stores import Namesakes, Place, Stores, failures
 from panoplan.system.files import StrPath
 
 SCHEMA = pa.schema(
@@ -35,6 +37,8 @@ SCHEMA = pa.schema(
 _PHOTOS_PER_TASK = 32
 _ROWS_PER_GROUP = 10_000
 
+Item = FoundPhoto | Namesakes
+
 
 class RayBatch:
     """As `Batch`, on the Ray cluster that this process has joined.
@@ -44,6 +48,7 @@ class RayBatch:
     """
 
     single = False
+    linked = True
 
     def __init__(
         self,
@@ -66,25 +71,29 @@ class RayBatch:
         if model is not None and model_folder(model) == Path(model):
             model = Path(model).absolute()
         work = partial(_process, model=model, model_id=model_id, options=self.options)
-        self._photos: list[Any]
-        self._work: Callable[[Any], Outcome]
+        self._items: Sequence[Item]
+        self._work: Callable[[Any], Outcome | list[Outcome]]
+        self._local_inputs: list[Path] = []
         if all(place.is_local for place in (*sources, self._out)):
-            self.found = find_photos([place.path for place in sources], self.out)
-            self._photos, self._work = self.found.photos, partial(work, out=self.out)
+            self._local_inputs = [Path(place.path) for place in sources]
+            self.found = find_photos(self._local_inputs, self.out)
+            self._items, self._work = self.found.photos, partial(work, out=self.out)
+            self.count = self.steps = len(self._items)
         else:
             stores = Stores(sources, self._out)
-            self._photos, self.found = stores.find_photos()
-            self._work = partial(stores.process, work=work)
-        self.count = self.steps = len(self._photos)
+            groups, self.found = stores.find_photos()
+            self._items, self._work = groups, partial(stores.process, work=work)
+            self.count = self.steps = sum(len(group.photos) for group in groups)
 
     def run(self, on_step: Callable[[], object] = lambda: None) -> Iterator[Outcome]:
         """An outcome for each input, in any order. The Parquet table is written at the end."""
+        self.linked = prepare(self.found.photos, self._local_inputs, self.out)
         table = pa.BufferOutputStream()
         with pq.ParquetWriter(table, SCHEMA, compression="zstd") as writer:
             rows = []
             for outcome in chain(unprocessed(self.found), self._outcomes(on_step)):
                 yield outcome
-                rows.append(_encodable(outcome.row(self.out)))
+                rows.append(_encodable(outcome.row(self.out, self.options.with_photo)))
                 if len(rows) == _ROWS_PER_GROUP:
                     writer.write_table(pa.Table.from_pylist(rows, SCHEMA))
                     rows = []
@@ -92,23 +101,37 @@ class RayBatch:
         self._out.put(TABLE_NAME, table.getvalue().to_pybytes())
 
     def _outcomes(self, on_step: Callable[[], object]) -> Iterator[Outcome]:
-        if not self._photos:
+        if not self._items:
             return
         cores = int(ray.cluster_resources().get("CPU", 1))
-        tasks = max(min(self.count, 2 * cores), self.count // _PHOTOS_PER_TASK)
-        items = [{"pickle": pickle.dumps(photo)} for photo in self._photos]
-        dataset = ray.data.from_items(items, override_num_blocks=tasks)
+        rows = [
+            {"index": index, "pickle": pickle.dumps(it)} for index, it in enumerate(self._items)
+        ]
+        tasks = max(min(len(rows), 2 * cores), len(rows) // _PHOTOS_PER_TASK)
+        dataset = ray.data.from_items(rows, override_num_blocks=tasks)
         # Ray runs a dead worker's task again, which then finds its finished photos done.
-        results = dataset.map(partial(_on_row, work=self._work), **self._remote_args)
-        for row in results.iter_rows():
-            outcome = pickle.loads(row["pickle"])
-            on_step()
-            if outcome.code != CLUTTER:
-                yield outcome
+        on_row = partial(_on_row, work=self._work, counter=start_counting())
+        for row in dataset.map(on_row, **self._remote_args).iter_rows():
+            for outcome in pickle.loads(row["pickle"]):
+                on_step()
+                if outcome.code != CLUTTER:
+                    yield outcome
 
 
-def _on_row(row: dict[str, bytes], work: Callable[[Any], Outcome]) -> dict[str, bytes]:
-    return {"pickle": pickle.dumps(work(pickle.loads(row["pickle"])))}
+def _on_row(
+    row: dict[str, Any], work: Callable[[Any], Outcome | list[Outcome]], counter: Any
+) -> dict[str, bytes]:
+    item = pickle.loads(row["pickle"])
+    result = attempt(counter, int(row["index"]), partial(work, item)) or _given_up(item)
+    return {"pickle": pickle.dumps(result if isinstance(result, list) else [result])}
+
+
+def _given_up(item: Item) -> list[Outcome]:
+    message = f"its worker died {MOST_ATTEMPTS} times on it, perhaps for lack of memory"
+    error = PhotoError("worker_died", message)
+    if isinstance(item, Namesakes):
+        return failures(item, error)
+    return [Outcome.failure(item.path, error, item.name)]
 
 
 def _process(
@@ -118,7 +141,7 @@ def _process(
         predictor = _predictor(model, model_id)
     except ModelError as error:
         return Outcome.failure(photo.path, error, photo.name)
-    return process_photo(photo, out, predictor, options)
+    return process_photo(photo, Job(out, predictor, options))
 
 
 @lru_cache(maxsize=1)

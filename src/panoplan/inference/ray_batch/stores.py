@@ -1,32 +1,37 @@
-"""Object stores for batches. A photo and its earlier outputs are copied to a temporary folder, so
+"""Object stores for batches. Photos and their earlier outputs are copied to a temporary folder, so
 that the rules of a local batch apply to them unchanged, and whatever is new is copied back.
 """
 
 import os
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from pyarrow import fs
 
 from panoplan.errors import ExportError, PhotoError, SettingsError
-from panoplan.exports.exporters import FORMATS
+from panoplan.exports.ledger import note_path
+from panoplan.exports.output_names import family, name_of_output, plain_name
 from panoplan.inference.batch.discovery import (
     CLUTTER,
-    HEADER_BYTES,
     Discovery,
+    Listed,
     PassedOver,
+    name_listed,
     reason_in_header,
     reason_in_name,
 )
-from panoplan.inference.batch.naming import DETOUR, FoundPhoto, family, name_outputs, receipt_path
+from panoplan.inference.batch.folder_links import link
+from panoplan.inference.batch.moving import follow_photos
+from panoplan.inference.batch.naming import FoundPhoto
 from panoplan.inference.batch.outcome import Outcome
-from panoplan.inference.batch.photo import output_paths
-from panoplan.system.files import StrPath, write_atomic
+from panoplan.inference.batch.receipt import RECEIPT_SUFFIX
+from panoplan.system.files import StrPath, digest_of, real_path, write_atomic
 
-_READ_WHOLE = (".json", ".receipt")
+_SET_ASIDE = re.compile(r"\.corrected-\w+$")
 
 
 @dataclass(frozen=True)
@@ -62,11 +67,14 @@ class Place:
         listed = sorted(each.path for each in self.store.get_file_info(selector) if each.is_file)
         return {path: path.relative_to(self.path) for path in map(PurePosixPath, listed)}
 
-    def fetch(self, relative: str, target: Path, size: int | None = None) -> None:
-        """Copies a file below this place, or its first `size` bytes."""
+    def fetch(self, relative: str, target: Path) -> None:
+        """Copies a file below this place, with its time."""
+        path = str(self.path / relative)
         target.parent.mkdir(parents=True, exist_ok=True)
-        with self.store.open_input_stream(str(self.path / relative), compression=None) as stream:
-            target.write_bytes(stream.read(size))
+        with self.store.open_input_stream(path, compression=None) as stream:
+            target.write_bytes(stream.read())
+        if time := self.store.get_file_info(path).mtime_ns:
+            os.utime(target, ns=(time, time))
 
     def put(self, relative: str, data: bytes) -> None:
         path = self.path / relative
@@ -88,7 +96,14 @@ class StoredPhoto:
     """Which of the batch's inputs it is in."""
     path: PurePosixPath
     relative: PurePosixPath
-    name: str = ""
+
+
+@dataclass(frozen=True)
+class Namesakes:
+    """The photos that want one name, and what OUT has under that name and its numbered forms."""
+
+    photos: list[StoredPhoto] = field(default_factory=list)
+    outputs: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -98,8 +113,8 @@ class Stores:
     sources: Sequence[Place]
     out: Place
 
-    def find_photos(self) -> tuple[list[StoredPhoto], Discovery]:
-        """The photos, named; and in the Discovery everything else."""
+    def find_photos(self) -> tuple[list[Namesakes], Discovery]:
+        """The photos; and in the Discovery everything else."""
         found = Discovery()
         photos: dict[PurePosixPath, StoredPhoto] = {}
         for index, source in enumerate(self.sources):
@@ -116,24 +131,42 @@ class Stores:
                     found.passed_over.append(PassedOver(Path(path), reason))
             if all(reasons.values()):
                 found.errors.append(PhotoError("no_photos", "no photos are here", source.path))
-        return self._named(list(photos.values())), found
+        return self._grouped(list(photos.values())), found
 
-    def process(self, photo: StoredPhoto, work: Callable[[FoundPhoto, Path], Outcome]) -> Outcome:
-        """Runs `work(photo, out)` on a local copy. Never raises."""
-        shown = Path(photo.path)
+    def process(
+        self, group: Namesakes, work: Callable[[FoundPhoto, Path], Outcome]
+    ) -> list[Outcome]:
+        """Runs `work(photo, out)` on local copies. Never raises."""
         try:
             with TemporaryDirectory() as folder:
-                out, path = self._mirror(Path(folder)), self._mirror(Path(folder), photo)
-                replace(self.sources[photo.source], path=photo.path).fetch("", path)
-                if reason := reason_in_header(path, photo.relative):
-                    return Outcome.passed_over(PassedOver(shown, reason))
-                self._fetch_outputs(_possible_outputs(photo.name), out)
-                before = _identities(out)
-                outcome = work(FoundPhoto(path, photo.name), out)
-                self._put_changes(out, before)
-                return replace(outcome, photo=shown)
+                return self._process_in(real_path(folder), group, work)
         except Exception as error:  # Each store has errors of its own.
-            return Outcome.failure(shown, error, photo.name)
+            return failures(group, error)
+
+    def _process_in(
+        self, root: Path, group: Namesakes, work: Callable[[FoundPhoto, Path], Outcome]
+    ) -> list[Outcome]:
+        out, outcomes = self._mirror(root), []
+        listed: list[Listed] = []
+        shown = {}
+        for photo in group.photos:
+            path = self._mirror(root, photo)
+            shown[path] = Path(photo.path)
+            replace(self.sources[photo.source], path=photo.path).fetch("", path)
+            if reason := reason_in_header(path, photo.relative):
+                outcomes.append(Outcome.passed_over(PassedOver(path, reason)))
+            else:
+                listed.append((path, photo.relative))
+                # Two collections may be copied to one place here, so their marks must differ.
+                link(path.parent, out, digest_of(os.fsencode(photo.path.parent)))
+        for name in group.outputs:
+            self.out.fetch(name, out / name)
+        before = _identities(out)
+        photos = name_listed(listed, [], out)
+        follow_photos(photos, out)
+        outcomes += (work(photo, out) for photo in photos)
+        self._put_changes(out, before)
+        return [replace(outcome, photo=shown[outcome.photo]) for outcome in outcomes]
 
     def _shares_store(self, source: Place) -> bool:
         return source.store.equals(self.out.store)
@@ -145,37 +178,39 @@ class Stores:
         path = photo.path if photo else self.out.path
         return root.joinpath(*(part for part in path.parts if part not in ("/", "..")))
 
-    def _named(self, photos: list[StoredPhoto]) -> list[StoredPhoto]:
-        """Only where names clash do the earlier layouts need to be read."""
-        earlier = [path for path in _listing(self.out).values() if path.suffix in _READ_WHOLE]
-        clashes = Counter(family(photo.relative) for photo in photos)
-        clashes.update(family(path) for path in earlier if "~" in path.name)
-        with TemporaryDirectory() as folder:
-            root = Path(folder).resolve()
-            contested = [str(path) for path in earlier if clashes[family(path)] > 1]
-            self._fetch_outputs(contested, self._mirror(root))
-            pairs = [(self._mirror(root, photo), photo.relative) for photo in photos]
-            names = name_outputs(pairs, self._mirror(root))
-        return [replace(photo, name=each.name) for photo, each in zip(photos, names, strict=True)]
-
-    def _fetch_outputs(self, names: Sequence[str], out: Path) -> None:
-        """Of all but layouts, the first bytes are enough to tell that it is there and is ours."""
-        infos = self.out.store.get_file_info([str(self.out.path / name) for name in names])
-        for name, info in zip(names, infos, strict=True):
-            if info.is_file:
-                size = None if name.endswith(_READ_WHOLE) else HEADER_BYTES
-                self.out.fetch(name, out / name, size)
+    def _grouped(self, photos: list[StoredPhoto]) -> list[Namesakes]:
+        groups: dict[str, Namesakes] = defaultdict(Namesakes)
+        for photo in photos:
+            groups[family(plain_name(photo.relative))].photos.append(photo)
+        present = {path.as_posix() for path in _listing(self.out).values()}
+        for output in sorted(present):
+            if group := groups.get(_family_of(PurePosixPath(output))):
+                note = note_path(Path(output)).as_posix()
+                group.outputs.extend([output, note] if note in present else [output])
+        return list(groups.values())
 
     def _put_changes(self, out: Path, before: dict[Path, tuple[int, int]]) -> None:
-        """A layout that was set aside goes first; the layout and then the receipt go last."""
-        changed = [path for path, state in _identities(out).items() if before.get(path) != state]
+        """In the order of a local run, so that what is there is true if this is cut short."""
+        after = _identities(out)
 
         def turn(path: Path) -> int:
-            last = _READ_WHOLE.index(path.suffix) + 1 if path.suffix in _READ_WHOLE else 0
-            return -1 if ".corrected-" in path.name else last
+            turns = {".written": 0, ".json": 2, RECEIPT_SUFFIX: 3}
+            return -1 if _SET_ASIDE.search(path.stem) else turns.get(path.suffix, 1)
 
-        for path in sorted(changed, key=turn):
+        for path in sorted((path for path in after if before.get(path) != after[path]), key=turn):
             self.out.put(path.relative_to(out).as_posix(), path.read_bytes())
+        for path in before.keys() - after.keys():
+            self.out.store.delete_file(str(self.out.path / path.relative_to(out).as_posix()))
+
+
+def failures(group: Namesakes, error: Exception) -> list[Outcome]:
+    return [Outcome.failure(Path(it.path), error, plain_name(it.relative)) for it in group.photos]
+
+
+def _family_of(output: PurePosixPath) -> str:
+    if output.suffix == RECEIPT_SUFFIX:
+        return family(str(output.parent.parent / output.stem))
+    return family(_SET_ASIDE.sub("", name_of_output(str(output))))
 
 
 def _listing(place: Place) -> dict[PurePosixPath, PurePosixPath]:
@@ -183,14 +218,6 @@ def _listing(place: Place) -> dict[PurePosixPath, PurePosixPath]:
         return place.files()
     except OSError as cause:
         raise PhotoError("unreadable_file", f"can't be listed: {cause}", place.path) from cause
-
-
-def _possible_outputs(name: str) -> list[str]:
-    bases = Path(name), Path(name + DETOUR)
-    paths: Iterable[Path] = (
-        path for base in bases for format in FORMATS for path in output_paths(base, format)
-    )
-    return [path.as_posix() for path in (*paths, receipt_path(Path(name)))]
 
 
 def _identities(folder: Path) -> dict[Path, tuple[int, int]]:
