@@ -16,6 +16,7 @@ from panoplan.drawing.captions import (
     part_name,
     rough_area_text,
 )
+from panoplan.drawing.dimensions import MAX_DIMENSIONS
 from panoplan.drawing.page import (
     BAR_HEIGHT,
     FIGURES_HEIGHT,
@@ -160,7 +161,11 @@ class Sheets:
 
     def _plan(self, choice: _Choice, part: Storey, space: Array) -> Plan:
         per_millimetre = choice.ratio / 1000
-        sizes = _ROOM_TEXT_SIZES if self._is_lone else (2.7 if choice.ratio <= 64 else 2.3,)
+        sizes: tuple[float, ...] = (
+            _ROOM_TEXT_SIZES if self._is_lone else (2.7 if choice.ratio <= 64 else 2.3,)
+        )
+        if len(self.home.rooms[0].walls) > MAX_DIMENSIONS:
+            sizes = sizes[-1:]
         for size in sizes:
             plan = draw_storey(choice.home, part, self.look, size * per_millimetre)
             fits = np.ptp(plan.bounds, axis=0) <= np.ptp(space, axis=0) * per_millimetre
