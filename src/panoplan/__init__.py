@@ -17,6 +17,7 @@ from panoplan.errors import (
 )
 
 if TYPE_CHECKING:
+    from panoplan.drawing.sheet_settings import SheetSettings
     from panoplan.inference.batch import predict_batch
     from panoplan.inference.predictor import Predictor, predict
     from panoplan.layout.home import Home
@@ -38,6 +39,7 @@ __all__ = [
     "PhotoError",
     "Predictor",
     "SettingsError",
+    "SheetSettings",
     "predict",
     "predict_batch",
 ]
@@ -47,6 +49,7 @@ _DEFINED_IN = {
     "Home": "panoplan.layout.home",
     "Layout": "panoplan.layout.layout",
     "Predictor": "panoplan.inference.predictor",
+    "SheetSettings": "panoplan.drawing.sheet_settings",
     "predict": "panoplan.inference.predictor",
     "predict_batch": "panoplan.inference.batch",
 }

@@ -10,7 +10,9 @@ import pytest
 import shapely
 from PIL import Image
 from pypdf import PdfReader
+from typer.testing import CliRunner
 
+from panoplan.cli.main import app
 from panoplan.drawing.plan import Look, draw_storey
 from panoplan.drawing.primitives import Label, outline_of
 from panoplan.drawing.sheet import listing_sheets
@@ -177,3 +179,19 @@ def test_bad_settings_name_the_file_and_the_cause(small_home, settings_file, lin
     with pytest.raises(PanoplanError, match=cause) as caught:
         export_bytes(small_home, "svg", ExportOptions(sheet=SheetSettings.load(settings_file)))
     assert caught.value.source == str(settings_file)
+
+
+def test_options_outrank_the_settings_file(small_home, settings_file, tmp_path, monkeypatch):
+    saved = small_home.save(tmp_path / "home.json")
+    monkeypatch.setenv("PANOPLAN_SETTINGS", str(settings_file))
+    arguments = ["export", saved, "-o", tmp_path / "client", "--format", "svg", "--units", "both"]
+    result = CliRunner().invoke(app, [*map(str, arguments), "--address", "2 Low Rd"])
+    assert result.exit_code == 0, result.output
+    texts = svg_texts((tmp_path / "client" / "home-2.svg").read_bytes())
+    assert texts[:2] == ["2 Low Rd", "Floor plan  ·  2026-03-01"]
+    assert "16' 10\" × 13' 1\"" in texts
+    assert svg_texts(small_home.to_bytes("svg", storey=2))[0] == "1 <High> St"
+    plain = small_home.save(tmp_path / "plan.svg", sheet=SheetSettings()).read_bytes()
+    assert {"Floor plan", "Hall", "Bedroom", "Closet"} <= set(svg_texts(plain))
+    with pytest.raises(PanoplanError, match="no storey 3"):
+        small_home.to_bytes("svg", storey=3)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from panoplan.cli import sheet_options
+from panoplan.cli.photo_options import Units
 from panoplan.cli.terminal import say
 from panoplan.exports.exporters import FORMATS, parse_formats
 from panoplan.system.files import real_path
@@ -15,7 +17,8 @@ if TYPE_CHECKING:
 
 def export(
     layouts: Annotated[
-        list[Path], typer.Argument(metavar="LAYOUT...", help="Layout files, or folders of them.")
+        list[Path],
+        typer.Argument(metavar="LAYOUT...", help="Layout or home files, or folders of layouts."),
     ],
     out: Annotated[
         Path, typer.Option("--out", "-o", help="The folder to write to. Subfolders are mirrored.")
@@ -30,7 +33,7 @@ def export(
         Path | None,
         typer.Option(help="The photo, if it has moved; for several layouts, their photos' folder."),
     ] = None,
-    units: Annotated[str, typer.Option(help="metric or imperial.")] = "metric",
+    units: Units = "metric",
     no_photo: Annotated[
         bool, typer.Option("--no-photo", help="Leave out the photo, and the names of folders.")
     ] = False,
@@ -41,13 +44,21 @@ def export(
     force: Annotated[
         bool, typer.Option("--force", help="Replace files that are not ours, or were changed.")
     ] = False,
+    settings: sheet_options.SettingsFile = None,
+    address: sheet_options.Address = None,
+    date: sheet_options.Date = None,
+    agency: sheet_options.Agency = None,
+    logo: sheet_options.Logo = None,
+    colour: sheet_options.Colour = None,
+    paper: sheet_options.Paper = None,
 ) -> None:
-    """Make plans, models and tables from saved layouts."""
+    """Make plans, models and tables from saved layouts and homes."""
     from panoplan.exports.from_files import export_layouts
     from panoplan.exports.options import ExportOptions
 
     formats = parse_formats(format or "svg,glb")
-    options = ExportOptions(units, not no_photo, image, allow_changed_photo)
+    sheet = sheet_options.sheet_of(settings, address, date, agency, logo, colour, paper)
+    options = ExportOptions(units, not no_photo, image, allow_changed_photo, sheet=sheet)
     done = failed = 0
     for result in export_layouts(layouts, out, formats, options, force, _sources):
         if error := result.error:

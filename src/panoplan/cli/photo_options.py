@@ -7,7 +7,7 @@ import typer
 Model = Annotated[
     str | None, typer.Option(help="accurate (the default), fast, or a training run's folder.")
 ]
-Units = Annotated[str, typer.Option(help="metric or imperial.")]
+Units = Annotated[str, typer.Option(help="metric, imperial, or both on the plans.")]
 Coverage = Annotated[
     str | None,
     typer.Option(

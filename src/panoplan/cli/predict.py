@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from panoplan.cli import sheet_options
 from panoplan.cli.extras import needs_extra
 from panoplan.cli.photo_options import Coverage, Model, Units
 from panoplan.errors import SettingsError
@@ -76,6 +77,13 @@ def predict(
             rich_help_panel=_MACHINE,
         ),
     ] = None,
+    settings: sheet_options.SettingsFile = None,
+    address: sheet_options.Address = None,
+    date: sheet_options.Date = None,
+    agency: sheet_options.Agency = None,
+    logo: sheet_options.Logo = None,
+    colour: sheet_options.Colour = None,
+    paper: sheet_options.Paper = None,
 ) -> None:
     """Turn 360° photos of rooms into layouts, floor plans and 3D models."""
     # Our matrices are small, and a pool of BLAS threads would only take cores from the network.
@@ -92,6 +100,7 @@ def predict(
         with_photo=not no_photo,
         same_tripod=same_tripod,
         force=force,
+        sheet=sheet_options.sheet_of(settings, address, date, agency, logo, colour, paper),
     )
     if ray is not None:
         from panoplan.inference.ray_session import ray_session

@@ -50,7 +50,7 @@ def report(batch: "Batch | RayBatch") -> int:
 
 def _report_one(batch: "Batch | RayBatch") -> int:
     (outcome,) = batch.run()
-    record, units = outcome.record, batch.options.units
+    record, units = outcome.record, batch.options.export_options.units
     if record is None:
         _print_failure(outcome)
         return 1
@@ -91,7 +91,7 @@ def _report_many(batch: "Batch | RayBatch") -> int:
             else:
                 counts[f"scale {record.scale.source}"] += 1
                 counts["warned"] += bool(record.warnings)
-                size = _size(record, batch.options.units)
+                size = _size(record, batch.options.export_options.units)
                 place = f"[{counts['photos']}/{batch.count}] {shown(outcome.photo)}"
                 print(f"{place}: {size}" + f", scale {record.scale.source}" * is_room(record))
                 _print_notes(outcome, record)

@@ -19,10 +19,9 @@ from panoplan.drawing.primitives import (
     text_width,
     wrapped,
 )
-from panoplan.drawing.sheet_settings import SheetSettings
+from panoplan.drawing.sheet_settings import SheetSettings, open_logo
 from panoplan.drawing.styles import STYLES, Style
 from panoplan.drawing.symbols import DOOR_LINES, camera_symbol, north_symbol
-from panoplan.errors import SettingsError
 from panoplan.geometry.frame import plan_points
 from panoplan.geometry.units import FOOT
 from panoplan.layout.quantities import printable
@@ -168,13 +167,9 @@ def read_logo(settings: SheetSettings) -> Image.Image | None:
     """Only its pixels, so that nothing else in the file reaches a plan."""
     if not settings.logo:
         return None
-    try:
-        with Image.open(settings.logo, formats=("PNG", "JPEG", "WEBP", "GIF", "BMP")) as file:
-            file.draft("RGB", (_LOGO_PIXELS, _LOGO_PIXELS))
-            image = ImageOps.exif_transpose(file).convert("RGBA")
-    except (OSError, ValueError, Image.DecompressionBombError) as cause:
-        message = "the logo can't be read as a picture; save it as PNG or JPEG"
-        raise SettingsError("bad_logo", message, settings.logo) from cause
+    with open_logo(settings.logo) as file:
+        file.draft("RGB", (_LOGO_PIXELS, _LOGO_PIXELS))
+        image = ImageOps.exif_transpose(file).convert("RGBA")
     image.thumbnail((_LOGO_PIXELS, _LOGO_PIXELS))
     return Image.fromarray(np.asarray(image))
 

@@ -1,25 +1,35 @@
 """What an agency puts on its plans: given as options, or written once in a TOML file."""
 
 import datetime
+import os
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from panoplan.errors import SettingsError
-from panoplan.system.files import StrPath
+from panoplan.system.files import StrPath, is_file
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}
 """Width and height in millimetres."""
 
+SETTINGS_VARIABLE = "PANOPLAN_SETTINGS"
+
 _LONGEST_TEXT = 300
 _LARGEST_FILE = 65_536
+_LARGEST_LOGO = 40_000_000
 
 
 @dataclass(frozen=True)
 class SheetSettings:
     """The paper and the heading of the `pdf`, `svg`, `plan.png`, `plan.jpg` and technical sheets.
 
-    Raises a `SettingsError` for an unknown paper or colour, or a logo that is not there.
+    Raises a `SettingsError` for an unknown paper or colour, or a logo that is no picture.
     """
 
     address: str | None = None
@@ -43,8 +53,17 @@ class SheetSettings:
         object.__setattr__(self, "paper", paper)
         if self.colour:
             object.__setattr__(self, "colour", _hex_colour(self.colour))
-        if self.logo and not Path(self.logo).is_file():
-            raise SettingsError("bad_logo", "the logo is not there", self.logo)
+        if self.logo:
+            object.__setattr__(self, "logo", str(Path(self.logo).absolute()))
+            _check_logo(self.logo)
+
+    @classmethod
+    def of(cls, given: "SheetSettings | StrPath | None") -> "SheetSettings":
+        """Settings, or their file; by default the file that `PANOPLAN_SETTINGS` names, if any."""
+        if isinstance(given, SheetSettings):
+            return given
+        path = given or os.environ.get(SETTINGS_VARIABLE)
+        return cls.load(path) if path else cls()
 
     @classmethod
     def load(cls, path: StrPath) -> "SheetSettings":
@@ -88,6 +107,28 @@ class SheetSettings:
     def date_text(self) -> str | None:
         is_today = (self.date or "").strip().lower() == "today"
         return datetime.date.today().isoformat() if is_today else self.date
+
+
+def _check_logo(path: StrPath) -> None:
+    """Before a batch starts, and not once for each of its plans."""
+    if not is_file(Path(path)):
+        raise SettingsError("bad_logo", "the logo is not there", path)
+    with open_logo(path):
+        pass
+
+
+@contextmanager
+def open_logo(path: StrPath) -> "Iterator[Image.Image]":
+    from PIL import Image
+
+    try:
+        with Image.open(path, formats=("PNG", "JPEG", "WEBP", "GIF", "BMP")) as file:
+            if file.width * file.height > _LARGEST_LOGO:
+                raise Image.DecompressionBombError
+            yield file
+    except (OSError, ValueError, Image.DecompressionBombError) as cause:
+        message = "the logo must be a PNG or JPEG picture of at most 40 megapixels"
+        raise SettingsError("bad_logo", message, path) from cause
 
 
 def _hex_colour(colour: str) -> str:

@@ -219,8 +219,8 @@ def _floors(rooms: Iterable[HomeRoom]) -> shapely.Geometry:
 
 
 def _grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
-    # A full mitre at a sharp corner would be a long spike.
-    return shape.buffer(distance, join_style="mitre", mitre_limit=2)
+    # A full mitre at a sharp corner would be a long spike, and a doubled corner has no direction.
+    return shape.simplify(1e-6).buffer(distance, join_style="mitre", mitre_limit=2)
 
 
 def _closed(shape: shapely.Geometry, radius: float) -> shapely.Geometry:

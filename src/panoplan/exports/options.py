@@ -8,8 +8,11 @@ from typing import Any, TypeVar
 from panoplan.drawing.sheet_settings import SheetSettings
 from panoplan.errors import SettingsError
 from panoplan.geometry.units import UNITS
+from panoplan.system.files import StrPath
 
 Result = TypeVar("Result")
+Sheet = SheetSettings | StrPath | None
+"""Settings, their file, or None for the usual ones."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,20 @@ class ExportOptions:
         if self.units not in UNITS:
             message = f"units are 'metric', 'imperial' or 'both', not {self.units!r}"
             raise SettingsError("unknown_units", message)
+
+    @classmethod
+    def of(
+        cls,
+        units: str,
+        with_photo: bool,
+        image: Any,
+        allow_changed_photo: bool,
+        sheet: Sheet,
+        storey: int | None = None,
+    ) -> "ExportOptions":
+        """From the keywords of `save` and `to_bytes`."""
+        settings = SheetSettings.of(sheet)
+        return cls(units, with_photo, image, allow_changed_photo, sheet=settings, storey=storey)
 
     def shared(self, key: str, make: Callable[[], Result]) -> Result:
         """What `make` returns, made once for all the outputs."""

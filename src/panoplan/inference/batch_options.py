@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from panoplan.drawing.sheet_settings import SheetSettings
 from panoplan.errors import LengthError
 from panoplan.exports.exporters import DEFAULT_FORMATS, FORMATS, check_installed, parse_formats
 from panoplan.exports.options import ExportOptions
-from panoplan.geometry.units import check_units, parse_length
+from panoplan.geometry.units import parse_length
+from panoplan.system.files import StrPath
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,14 @@ class BatchOptions:
     """All the photos were shot from one height, so they pool their evidence of the scale."""
     force: bool = False
     """Do every photo again, and replace even the layouts that a person corrected."""
+    sheet: SheetSettings | StrPath | None = None
+    """The plans' paper and heading, or their settings file."""
 
     def __post_init__(self) -> None:
         if self.formats is not None:
             object.__setattr__(self, "formats", parse_formats(self.formats))
         check_installed(self.output_formats)
-        check_units(self.units)
+        object.__setattr__(self, "sheet", self.export_options.sheet)  # This checks the units too.
         if self.coverage is not None:
             from panoplan.panorama.coverage import parse_coverage
 
@@ -47,13 +51,14 @@ class BatchOptions:
 
     @property
     def export_options(self) -> ExportOptions:
-        return ExportOptions(self.units, self.with_photo)
+        return ExportOptions(self.units, self.with_photo, sheet=SheetSettings.of(self.sheet))
 
     @property
     def heights(self) -> tuple[float | None, float | None]:
         """The camera's and the room's, in metres."""
         camera, room = self.camera_height, self.room_height
+        units = self.export_options.units
         return (
-            None if camera is None else parse_length(camera, "camera_height", self.units),
-            None if room is None else parse_length(room, "room_height", self.units),
+            None if camera is None else parse_length(camera, "camera_height", units),
+            None if room is None else parse_length(room, "room_height", units),
         )

@@ -17,6 +17,7 @@ from panoplan.layout.layout import Layout, PhotoReference, Scale
 from panoplan.system.files import StrPath
 
 if TYPE_CHECKING:
+    from panoplan.exports.options import Sheet
     from panoplan.panorama.loading import Photo
 
 LISTED_APART = ("balcony", "garage")
@@ -264,12 +265,14 @@ class Home:
         image: StrPath | None = None,
         with_photo: bool = True,
         allow_changed_photo: bool = False,
+        sheet: "Sheet" = None,
+        storey: int | None = None,
     ) -> bytes:
-        """One output, in memory, with every storey in it. The keywords are as for `save`."""
+        """One output, in memory. The keywords are as for `save`."""
         from panoplan.exports.exporters import export_bytes
         from panoplan.exports.options import ExportOptions
 
-        options = ExportOptions(units, with_photo, image, allow_changed_photo)
+        options = ExportOptions.of(units, with_photo, image, allow_changed_photo, sheet, storey)
         return export_bytes(self, format, options)
 
     def save(
@@ -280,13 +283,20 @@ class Home:
         image: StrPath | None = None,
         with_photo: bool = True,
         allow_changed_photo: bool = False,
+        sheet: "Sheet" = None,
+        storey: int | None = None,
         force: bool = False,
     ) -> Path:
-        """As `Layout.save`, with every storey in the file. `image` is the photos' new folder."""
+        """As `Layout.save`, with every storey in the file. `image` is the photos' new folder.
+
+        For `svg`, `technical.svg` and `dxf`, `storey` picks one, counting from 1. A `.png` or
+        `.jpg` is the listing plan.
+        """
         from panoplan.exports.options import ExportOptions
         from panoplan.exports.saving import save
 
-        save(self, path, ExportOptions(units, with_photo, image, allow_changed_photo), force)
+        options = ExportOptions.of(units, with_photo, image, allow_changed_photo, sheet, storey)
+        save(self, path, options, force)
         return Path(path)
 
     def __repr__(self) -> str:

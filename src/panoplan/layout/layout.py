@@ -16,6 +16,7 @@ from panoplan.layout.measurements import Measurement
 from panoplan.system.files import StrPath
 
 if TYPE_CHECKING:
+    from panoplan.exports.options import Sheet
     from panoplan.panorama.loading import Photo
 
 MAX_NAME_LENGTH = 200
@@ -328,13 +329,14 @@ class Layout:
         image: Any = None,
         with_photo: bool = True,
         allow_changed_photo: bool = False,
+        sheet: "Sheet" = None,
     ) -> bytes:
         """One output, in memory. `image` is the photo, if it has moved."""
         from panoplan.exports.exporters import export_bytes
         from panoplan.exports.options import ExportOptions
 
         image = self.loaded_photo if image is None else image
-        options = ExportOptions(units, with_photo, image, allow_changed_photo)
+        options = ExportOptions.of(units, with_photo, image, allow_changed_photo, sheet)
         return export_bytes(self, format, options)
 
     def save(
@@ -345,6 +347,7 @@ class Layout:
         image: Any = None,
         with_photo: bool = True,
         allow_changed_photo: bool = False,
+        sheet: "Sheet" = None,
         force: bool = False,
     ) -> Path:
         """Write the format that the extension picks, and return `path`.
@@ -354,10 +357,11 @@ class Layout:
 
         Args:
             path: Its extension is one of the formats, such as `.json`, `.pdf` or `.depth.png`.
-            units: `"metric"` or `"imperial"`, for drawings and tables.
+            units: `"metric"`, `"imperial"`, or `"both"` for plans with feet beside metres.
             image: The photo, if it has moved.
             with_photo: False leaves out the photo, and the folders in its path.
             allow_changed_photo: Accept a retouched or resized copy of the photo.
+            sheet: The plans' paper and heading: a `SheetSettings`, or its TOML file.
             force: Replace any file but the layout's own photo.
 
         Raises:
@@ -368,7 +372,8 @@ class Layout:
         from panoplan.exports.saving import save
 
         image = self.loaded_photo if image is None else image
-        save(self, path, ExportOptions(units, with_photo, image, allow_changed_photo), force)
+        options = ExportOptions.of(units, with_photo, image, allow_changed_photo, sheet)
+        save(self, path, options, force)
         return Path(path)
 
     def __repr__(self) -> str:
