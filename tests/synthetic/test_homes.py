@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import combinations
 from math import dist
 
+import cv2
 import numpy as np
 import pytest
 import shapely
@@ -137,6 +138,20 @@ def test_a_photo_depends_on_its_seed_index_and_name_alone():
     assert np.array_equal(again.render(again.shots[2]), in_order[2])
     assert again.render(again.shots[0], width=256).shape == (128, 256, 3)
     assert len({shot.room.camera_height for shot in first.shots}) == 3
+
+
+def test_the_sample_home_is_the_documented_render(repository):
+    """It also pins what a seed gives. If that must change, raise RENDERER_VERSION."""
+    home = build_home(145, 0, HomeSettings(256, "guide", storeys=1, empty=0, flaws=False))
+    truth = home.truth()
+    assert (truth.area, truth.camera_height) == pytest.approx((39.875, 1.421), abs=1e-3)
+    names, folder = {room.id: room.name for room in truth.rooms}, repository / "examples" / "home"
+    assert {path.stem for path in folder.glob("*.jpg")} == set(names.values())
+    for shot in home.shots:
+        sample = cv2.imread(str(folder / f"{names[shot.room_id]}.jpg"))[..., ::-1]
+        pair = sample, home.render(shot)
+        small = (cv2.resize(image, (64, 32), interpolation=cv2.INTER_AREA) for image in pair)
+        assert sample.shape == (1024, 2048, 3) and cv2.absdiff(*small).mean() < 5
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_a_folder_of_homes_holds_their_plans_and_is_a_dataset_of_rooms(tmp_path)
         assert photo.photo == label.photo and label.type is not None
         assert truth.layout_of(photo).floor_polygon == pytest.approx(label.floor_polygon, abs=0.01)
     dataset = open_dataset(tmp_path)
-    assert len(dataset.samples) + len(dataset.non_rooms) == 6
+    assert len(dataset.samples) + len(dataset.non_rooms) == 6 and not dataset.skipped
 
 
 @pytest.mark.parametrize("lost", ["home.json", "photo-002.jpg", "photo-001.json"])

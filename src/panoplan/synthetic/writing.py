@@ -15,7 +15,7 @@ import cv2
 from panoplan.errors import DatasetError, SettingsError
 from panoplan.geometry.frame import Array, PhotoFrame
 from panoplan.layout.home import Home
-from panoplan.layout.home_file import home_bytes
+from panoplan.layout.home_file import HOME_FILE, home_bytes
 from panoplan.layout.layout import Layout, PhotoReference
 from panoplan.layout.layout_file import write_layout
 from panoplan.synthetic.generate import RENDERER_VERSION, RenderedRoom, SynthSettings, render_room
@@ -26,7 +26,6 @@ MAX_COUNT = 1_000_000
 MANIFEST = ".synth.json"
 """Hidden, because every other .json in a dataset is a label."""
 
-HOME_FILE = "home.json"
 
 Progress = Callable[[int, int], None]
 
