@@ -16,7 +16,7 @@ from typing_extensions import is_typeddict
 
 from panoplan.editing.pointer import Message
 from panoplan.exports.web import scene
-from panoplan.viewer import api, home_messages, messages
+from panoplan.viewer import home_messages, messages, visit
 
 SCHEMA, TYPES = MODULES / ".panoplan/python.json", MODULES / ".panoplan/python.d.ts"
 
@@ -35,7 +35,7 @@ def is_message(value: Any) -> bool:
 def write_schema() -> None:
     found = {
         name: value
-        for module in (scene, messages, home_messages, api)
+        for module in (scene, messages, home_messages, visit)
         for name, value in vars(module).items()
         if is_message(value)
     }

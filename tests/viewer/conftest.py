@@ -69,11 +69,13 @@ class Editor:
     def open(self, file):
         return self.request("GET", f"/api/rooms/{self.rooms()[file]['id']}").json
 
-    def post(self, room, action, tab="", **body):
+    def post(self, room, action, tab="", focus=None, **body):
         body = {"revision": room["revision"]} | body
-        return self.request("POST", f"/api/rooms/{room['id']}/{action}", body, tab=tab)
+        return self.request(
+            "POST", f"/api/rooms/{room['id']}/{action}", body, tab=tab, **focus or {}
+        )
 
-    def edit(self, room, op, **arguments):
+    def edit(self, room, op, /, **arguments):
         answer = self.post(room, "edit", edit={"op": op} | arguments)
         assert answer.status == 200, answer.body
         return answer.json

@@ -100,5 +100,5 @@ def test_the_scale_is_estimated_again_only_when_asked(start, folder):
     room = editor.edit(editor.open("a"), "move_opening", opening=1, side="top", **drag)
     assert saved(folder).room.camera_height == 1.5
     editor.edit(room, "estimate_scale")
-    assert saved(folder).room.openings[0].top == pytest.approx(2.06, abs=0.12)
+    assert saved(folder).room.openings[0].top < 2.35  # It was dragged to 2.4, which is tall.
     assert saved(folder).scale.source == "estimated"

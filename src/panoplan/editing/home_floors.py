@@ -137,6 +137,10 @@ class MergeRooms(HomeEdit):
     room: Id
     other: Id
 
+    @property
+    def moved_rooms(self) -> list[int]:
+        return [self.room]
+
     def propose(self, home: Home, units: str) -> HomeProposal:
         (part, room), (other_part, other) = locate(home, self.room), locate(home, self.other)
         if room is other or part is not other_part:

@@ -157,6 +157,10 @@ class AcceptPlacement(HomeEdit):
     room: Id
     index: Annotated[int, Field(ge=0)] = 0
 
+    @property
+    def moved_rooms(self) -> list[int]:
+        return [self.room]
+
     def _moved(self, home: Home) -> tuple[Storey, Storey, Storey]:
         part = locate(home, self.room)[0]
         if self.index >= len(part.placements):
@@ -194,6 +198,10 @@ class PlacePart(HomeEdit):
     at: PlanPoint
     degrees: Degrees = 0.0
     snap: bool = True
+
+    @property
+    def moved_rooms(self) -> list[int]:
+        return [self.room, self.onto]
 
     def propose(self, home: Home, units: str) -> HomeProposal:
         return self._placed(home, join=True)
@@ -287,6 +295,10 @@ class Detach(HomeEdit):
 
     op: Literal["detach"]
     rooms: Annotated[list[Id], Field(min_length=1, max_length=1000)]
+
+    @property
+    def moved_rooms(self) -> list[int]:
+        return self.rooms
 
     def propose(self, home: Home, units: str) -> HomeProposal:
         return _detached(home, self.rooms)

@@ -34,6 +34,11 @@ class HomeEdit(Message):
         """What to show while it is being dragged."""
         return self.propose(home, units)
 
+    @property
+    def moved_rooms(self) -> Sequence[int]:
+        """The ids of the rooms that a person would want to see afterwards."""
+        return ()
+
 
 def locate(home: Home, room_id: int) -> tuple[Storey, HomeRoom]:
     for part in home.parts:

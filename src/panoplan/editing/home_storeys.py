@@ -58,6 +58,10 @@ class MoveToStorey(HomeEdit):
     rooms: Annotated[list[Id], Field(min_length=1, max_length=1000)]
     onto: Id | None = None
 
+    @property
+    def moved_rooms(self) -> list[int]:
+        return self.rooms
+
     def propose(self, home: Home, units: str) -> HomeProposal:
         source = locate(home, self.rooms[0])[0]
         if self.onto is not None and _storey(home, self.onto) is source:

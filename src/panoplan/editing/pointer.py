@@ -1,5 +1,6 @@
 """Where the pointer is: in the plan, in the photo or in 3D."""
 
+from collections.abc import Sequence
 from typing import Annotated, Self
 
 import numpy as np
@@ -91,3 +92,12 @@ class CornerDot(Message):
 
     def on_surface(self, room: Room) -> Array:
         return room.corners_3d()[room.wall_index(self.corner), 0 if self.ceiling else 1]
+
+
+def landing_points(room: Room, pointers: Sequence[Pointer | CornerDot], tracing: bool) -> Array:
+    """(N, 3). While tracing, the walls that are there do not count."""
+    if not tracing:
+        return np.reshape([pointer.on_surface(room) for pointer in pointers], (-1, 3))
+    levels = {True: room.ceiling_z, False: -room.camera_height}
+    points = [[*pointer.in_plan(room), levels[pointer.heads_up]] for pointer in pointers]
+    return np.reshape(points, (-1, 3))

@@ -4,69 +4,30 @@ import os
 import shlex
 import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass
-from importlib.util import find_spec
-from pathlib import PurePosixPath
-from typing import Annotated
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-from pydantic import Field
 
-from panoplan.editing.edit import Message
-from panoplan.editing.edits import AnyEdit, NeedsConfirmation, Outcome, try_edit
+from panoplan.editing.edit import Edit
+from panoplan.editing.edits import NeedsConfirmation, Outcome, try_edit
 from panoplan.editing.note_edits import Rename
-from panoplan.editing.pointer import CornerDot, Pointer
-from panoplan.errors import PanoplanError, PhotoError
-from panoplan.exports.exporters import FORMATS, export_bytes, parse_formats
-from panoplan.exports.options import ExportOptions
+from panoplan.editing.pointer import landing_points
+from panoplan.errors import LayoutError, PanoplanError, PhotoError
 from panoplan.exports.web.scene import rounded
-from panoplan.geometry.room import MAX_CORNERS
+from panoplan.geometry.units import format_length
+from panoplan.layout.home import Home
 from panoplan.layout.layout import Layout
-from panoplan.layout.quantities import length_text, printable
+from panoplan.viewer import downloads, home_api
 from panoplan.viewer.describing import editor_scene, refusal, summary
 from panoplan.viewer.document import Document
-from panoplan.viewer.dropping import MAX_UPLOAD_BYTES, safe_stem
+from panoplan.viewer.dropping import MAX_UPLOAD_BYTES
 from panoplan.viewer.folder_scale import Folder, stale_copies
 from panoplan.viewer.history import check_tab
 from panoplan.viewer.messages import EditorScene, Listing, OpenRoom, Points, Setup
 from panoplan.viewer.photos import photo_jpeg
+from panoplan.viewer.visit import Change, EditRequest, FolderChange, PointsRequest, Visit
 from panoplan.viewer.workspace import Workspace
-
-# An OBJ needs the files beside it, which a download gets as `obj.zip`.
-_DOWNLOADS = {name: entry for name, entry in FORMATS.items() if not entry.companions}
-_EXTRAS_MODULES = {"ifc": "ifcopenshell"}
-
-
-class Change(Message):
-    revision: str
-    """The state of the room that the person was looking at."""
-    confirm: bool = False
-    """The person has said yes to the question that this change raised."""
-
-
-class FolderChange(Change):
-    everywhere: bool = False
-    """Also the rooms that are open in other folders."""
-
-
-class EditRequest(Change):
-    edit: AnyEdit
-
-
-class PointsRequest(Message):
-    pointers: Annotated[list[Pointer | CornerDot], Field(max_length=MAX_CORNERS)]
-    corners: bool = False
-    """True while tracing, when the walls that are there do not count."""
-
-
-@dataclass(frozen=True)
-class Visit:
-    """Who is asking, and about which room."""
-
-    workspace: Workspace
-    document: Document
-    units: str
-    tab: str
 
 
 def setup(workspace: Workspace, units: str | None, arguments: Sequence[str]) -> Setup:
@@ -74,18 +35,9 @@ def setup(workspace: Workspace, units: str | None, arguments: Sequence[str]) -> 
         "units": units,
         "drop_folder": str(workspace.opened.drop_folder),
         "max_upload_bytes": MAX_UPLOAD_BYTES,
-        "formats": [
-            (name, entry.description, _missing_extra(entry.extra))
-            for name, entry in _DOWNLOADS.items()
-        ],
+        "formats": downloads.formats(),
         "command": _shell_line(["panoplan", "view", *arguments]),
     }
-
-
-def _missing_extra(extra: str | None) -> str | None:
-    if extra is None or find_spec(_EXTRAS_MODULES[extra]):
-        return None
-    return f'pip install "panoplan[{extra}]"'
 
 
 def _shell_line(words: Sequence[str]) -> str:
@@ -119,17 +71,26 @@ def room(visit: Visit) -> OpenRoom:
             "undo_label": to_undo.label if to_undo else None,
             "redo_label": to_redo.label if to_redo else None,
             "folder_size": folder_size,
-            "other_folders_size": _room_count(workspace.changed_since(0)[1]) - folder_size,
-            "scene": editor_scene(document.record, visit.units) if document.record else None,
+            "other_folders_size": _room_count(workspace.rooms()) - folder_size,
+            "scene": None,
         }
-        if document.record is None:
+        if (content := document.content) is None:
             return described
+        if isinstance(content, Home):
+            described["scene"] = home_api.scene(visit, content)
+        else:
+            described["scene"] = editor_scene(content, visit.units)
         try:
-            workspace.photo_path(document)
+            _, shot = _photo_file(visit, content)
         except PhotoError as error:
             return described | {"photo_problem": refusal(error)}
-        digest, width = document.record.photo.sha256, document.record.frame.width
-        return described | {"photo": {"digest": digest, "width": width}}
+        return described | {"photo": {"digest": shot.photo.sha256, "width": shot.frame.width}}
+
+
+def _photo_file(visit: Visit, content: Layout | Home) -> tuple[Path, Layout]:
+    if isinstance(content, Home):
+        return home_api.photo_file(visit, content, home_api.shown_photo(visit, content))
+    return visit.workspace.photo_path(visit.document), content
 
 
 def _room_count(documents: list[Document]) -> int:
@@ -145,22 +106,33 @@ def _changed_room(visit: Visit, replaces: str, notice: str | None = None) -> Ope
 def edit(visit: Visit, asked: EditRequest) -> OpenRoom:
     document = visit.document
     with document.lock:
-        before = _state_to_edit(document, asked)
-        outcome: Outcome[Layout] = try_edit(before, asked.edit, visit.units)
+        before, copies = _state_to_edit(document, asked), None
+        outcome: Outcome[Any]
+        if isinstance(before, Home):
+            outcome = home_api.try_edit(visit, before, asked)
+            visit = home_api.following_edit(visit, asked.edit, outcome)
+        else:
+            outcome = _try_in_room(visit, before, asked)
+            copies = stale_copies(visit.workspace.folder_of(document), before, outcome.result)
         after, replaces = outcome.confirmed(asked.confirm), document.revision
         if after is not before:
             document.commit(after, asked.edit.op.replace("_", " "), visit.tab)
-        copies = stale_copies(visit.workspace.folder_of(document), before, after)
         described = _changed_room(visit, replaces, " ".join(filter(None, [outcome.notice, copies])))
     if outcome.added:
         described["added"] = {"part": outcome.added[0], "id": outcome.added[1]}
     return described
 
 
-def _state_to_edit(document: Document, asked: EditRequest) -> Layout:
+def _try_in_room(visit: Visit, layout: Layout, asked: EditRequest) -> Outcome[Layout]:
+    if not isinstance(asked.edit, Edit):
+        raise LayoutError("bad_edit", "that is for a home, and this is a lone room")
+    return try_edit(layout, asked.edit, visit.units)
+
+
+def _state_to_edit(document: Document, asked: EditRequest) -> Layout | Home:
     """A name means the same whatever happened to the walls, but not over a newer name."""
-    if not isinstance(asked.edit, Rename):
-        return document.require(asked.revision)
+    if document.place.is_home or not isinstance(asked.edit, Rename):
+        return document.require_content(asked.revision)
     now = document.require()
     seen = document.names.get(asked.revision)
     if now.name not in (None, seen, asked.edit.name) and not asked.confirm:
@@ -171,10 +143,17 @@ def _state_to_edit(document: Document, asked: EditRequest) -> Layout:
 def preview(visit: Visit, asked: EditRequest) -> EditorScene:
     """What an edit would give. Nothing is saved, and the plan does not turn under the pointer."""
     with visit.document.lock:
-        record = visit.document.require(asked.revision)
-    outcome = try_edit(record, asked.edit, visit.units)
-    scene = editor_scene(outcome.result, visit.units, -record.room.direction)
-    return scene | {"question": " ".join(outcome.slips + outcome.lost) or None}
+        content = visit.document.require_content(asked.revision)
+    scene: EditorScene
+    outcome: Outcome[Any]
+    if isinstance(content, Home):
+        scene, outcome = home_api.preview(visit, content, asked)
+    else:
+        outcome = _try_in_room(visit, content, asked)
+        scene = editor_scene(outcome.result, visit.units, -content.room.direction)
+    scene["question"] = " ".join(outcome.slips + outcome.lost) or None
+    scene["notice"] = outcome.notice
+    return scene
 
 
 def undo(visit: Visit, asked: Change) -> OpenRoom:
@@ -188,7 +167,7 @@ def redo(visit: Visit, asked: Change) -> OpenRoom:
 def _retrace(visit: Visit, asked: Change, backwards: bool) -> OpenRoom:
     history = visit.document.history
     with visit.document.lock:
-        visit.document.require(asked.revision)
+        visit.document.require_content(asked.revision)
         step = history.to_undo if backwards else history.to_redo
         if step and not asked.confirm:
             check_tab(step, visit.tab, "Undo" if backwards else "Redo")
@@ -216,7 +195,7 @@ def pool_scale(visit: Visit, asked: FolderChange) -> OpenRoom:
 
 def _folder(visit: Visit, asked: FolderChange) -> Folder:
     workspace = visit.workspace
-    everything = workspace.changed_since(0)[1]
+    everything = workspace.rooms()
     documents = everything if asked.everywhere else workspace.folder_of(visit.document)
     for document in documents:
         workspace.load(document)
@@ -227,43 +206,23 @@ def _folder(visit: Visit, asked: FolderChange) -> Folder:
 def points(visit: Visit, asked: PointsRequest) -> Points:
     """Where pointers land in the room and, for two, how far apart they are."""
     with visit.document.lock:
-        record = visit.document.require()
-    shape = record.room
+        content = visit.document.require_content()
+    if isinstance(content, Home):
+        ends = home_api.points(visit, content, asked)
+    else:
+        ends = landing_points(content.room, asked.pointers, asked.corners)
     if asked.corners:
-        places = [
-            [*pointer.in_plan(shape), shape.ceiling_z if pointer.heads_up else -shape.camera_height]
-            for pointer in asked.pointers
-        ]
-        return {"points": rounded(places)}
-    ends = np.array([pointer.on_surface(shape) for pointer in asked.pointers])
+        return {"points": rounded(ends)}
     apart = float(np.linalg.norm(ends[1] - ends[0])) if len(ends) == 2 else None
-    label = length_text(record, apart, visit.units) if apart else None
+    precise = content.scale.source == "measured"
+    label = format_length(apart, visit.units, precise) if apart else None
     return {"points": rounded(ends), "label": label}
 
 
-def photo(workspace: Workspace, document: Document, width: int) -> bytes:
-    with document.lock:
-        path, record = workspace.photo_path(document), document.require()
-    return photo_jpeg(path, record, width)
-
-
-def download(
-    workspace: Workspace, document: Document, units: str, name: str, with_photo: bool
-) -> tuple[str, str, bytes]:
-    """A file's name, its media type and its bytes."""
-    (name, *_) = parse_formats(name)
-    with document.lock:
-        record = document.require()
-        stem = safe_stem(printable(record.name) or PurePosixPath(document.place.name).name)
-        try:
-            image = workspace.photo_path(document)
-        except PhotoError:
-            if name == "png":
-                raise
-            # Whatever file the layout names is not to be shown, so it is not exported either.
-            image, with_photo = None, False
-    options = ExportOptions(units=units, with_photo=with_photo, image=image, stem=stem)
-    return f"{stem}.{name}", FORMATS[name].media_type, export_bytes(record, name, options)
+def photo(visit: Visit, width: int) -> bytes:
+    with visit.document.lock:
+        path, shot = _photo_file(visit, visit.document.require_content())
+    return photo_jpeg(path, shot, width)
 
 
 def status_of(error: PanoplanError) -> int:

@@ -16,11 +16,12 @@ from starlette.routing import Route
 
 from panoplan.errors import PanoplanError
 from panoplan.geometry.units import Units
-from panoplan.viewer import api
+from panoplan.viewer import api, downloads
 from panoplan.viewer.describing import refusal
 from panoplan.viewer.dropping import MAX_UPLOAD_BYTES
 from panoplan.viewer.guard import Guard
 from panoplan.viewer.page_files import page_routes
+from panoplan.viewer.visit import Change, EditRequest, FolderChange, PointsRequest, Visit
 from panoplan.viewer.workspace import Workspace
 
 MAX_REQUEST_BYTES = 1_000_000
@@ -28,13 +29,13 @@ MAX_REQUEST_BYTES = 1_000_000
 Answer = Mapping[str, Any]
 
 _ACTIONS: dict[str, tuple[Callable[..., Answer], type[BaseModel]]] = {
-    "edit": (api.edit, api.EditRequest),
-    "preview": (api.preview, api.EditRequest),
-    "undo": (api.undo, api.Change),
-    "redo": (api.redo, api.Change),
-    "share-scale": (api.share_scale, api.FolderChange),
-    "pool-scale": (api.pool_scale, api.FolderChange),
-    "points": (api.points, api.PointsRequest),
+    "edit": (api.edit, EditRequest),
+    "preview": (api.preview, EditRequest),
+    "undo": (api.undo, Change),
+    "redo": (api.redo, Change),
+    "share-scale": (api.share_scale, FolderChange),
+    "pool-scale": (api.pool_scale, FolderChange),
+    "points": (api.points, PointsRequest),
 }
 
 
@@ -51,6 +52,8 @@ class Query(BaseModel):
     with_photo: bool = True
     name: str = ""
     tab: Annotated[str, Field(max_length=100)] = ""
+    in_room: int | None = None
+    photo: str = ""
 
 
 Handler = Callable[[Query, bytes], Answer | Response]
@@ -59,8 +62,9 @@ Handler = Callable[[Query, bytes], Answer | Response]
 def make_app(
     workspace: Workspace, token: str, units: str | None = None, arguments: Sequence[str] = ()
 ) -> Starlette:
-    def visit(query: Query) -> api.Visit:
-        return api.Visit(workspace, workspace.document(query.room), query.units, query.tab)
+    def visit(query: Query) -> Visit:
+        document, photo = workspace.document(query.room), query.photo or None
+        return Visit(workspace, document, query.units, query.tab, query.in_room, photo)
 
     def get_room(query: Query, body: bytes) -> Answer:
         workspace.look_ahead([workspace.document(it) for it in query.ahead.split(",") if it])
@@ -72,14 +76,11 @@ def make_app(
         return call(visit(query), asked)
 
     def get_photo(query: Query, body: bytes) -> Response:
-        jpeg = api.photo(workspace, workspace.document(query.room), query.width)
+        jpeg = api.photo(visit(query), query.width)
         return Response(jpeg, media_type="image/jpeg")
 
     def download(query: Query, body: bytes) -> Response:
-        document = workspace.document(query.room)
-        name, media_type, data = api.download(
-            workspace, document, query.units, query.format, query.with_photo
-        )
+        name, media_type, data = downloads.download(visit(query), query.format, query.with_photo)
         header = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
         return Response(data, headers={"Content-Disposition": header}, media_type=media_type)
 

@@ -13,6 +13,7 @@ from panoplan.geometry.room import Opening, Room
 from panoplan.geometry.sight import first_walls, in_sight
 from panoplan.geometry.units import format_length
 from panoplan.layout.clarity import describe_confidence
+from panoplan.layout.home import Home
 from panoplan.layout.layout import LEFT_OUT, Layout
 from panoplan.layout.measurements import OPENING_SIZES
 from panoplan.layout.quantities import length_text, wall_status
@@ -41,6 +42,16 @@ def summary(document: Document) -> RoomRow:
     }
     if error is not None:
         row |= {"error": refusal(error), "foreign": error.code == "not_a_layout"}
+    if document.place.is_home:
+        row["home"] = True
+    if isinstance(home := document.content, Home):
+        rooms = home.rooms
+        row |= {
+            "name": home.name,
+            "edited": home.edited or any(room.edited for room in rooms),
+            "checked": not home.loose and all(room.checked for room in rooms),
+            "warned": bool(home.warnings),
+        }
     if record is not None:
         clarity = describe_confidence(record)
         row |= {

@@ -1,14 +1,16 @@
-"""One room being edited: its layout file, its history and its revision."""
+"""One room or home being edited: its file, its history and its revision."""
 
 import hashlib
 import os
 import secrets
 import threading
 from collections.abc import Callable
+from typing import Any
 
 from panoplan.errors import ExportError, LayoutError, PanoplanError
 from panoplan.exports.overwriting import FilesSeen
 from panoplan.exports.saving import save_in_place
+from panoplan.layout.home import Home
 from panoplan.layout.layout import Layout
 from panoplan.viewer.finding import Place
 from panoplan.viewer.history import UNDO_STEPS, History, Step
@@ -25,15 +27,20 @@ class Document:
         self.place = place
         self.id = hashlib.sha256(os.fsencode(place.layout)).hexdigest()[:16]
         self.lock = threading.RLock()
-        self.record: Layout | None = None
+        self.content: Layout | Home | None = None
         self.error: PanoplanError | None = None
         self.revision = ""
-        self.history = History(self._save)
+        self.history: History[Any] = History(self._save)
         self.names: dict[str, str | None] = {}
         """The room's name at each recent revision."""
         self._file_state: tuple[int, int, int] | None = None
         self._seen: FilesSeen = {}
         self._on_change = on_change
+
+    @property
+    def record(self) -> Layout | None:
+        """A lone room's layout."""
+        return self.content if isinstance(self.content, Layout) else None
 
     @property
     def saved(self) -> bool:
@@ -48,39 +55,46 @@ class Document:
         self.history.clear()
         if state is None:
             # Deleting the file asks for a new prediction, if there is a photo to make it from.
-            self.show(None if self.place.photo else self.record)
+            self.show(None if self.place.photo else self.content)
             return
         try:
-            record = Layout.load(self.place.layout)
+            record = (Home if self.place.is_home else Layout).load(self.place.layout)
             self._seen = dict(record.files_seen)
             self.show(record)
         except LayoutError as error:
             self.show(None, error)
 
-    def show(self, record: Layout | None, error: PanoplanError | None = None) -> None:
+    def show(self, record: Layout | Home | None, error: PanoplanError | None = None) -> None:
         """Makes a record current without saving it: a prediction is nobody's label yet."""
-        self.record, self.error = record, error
+        self.content, self.error = record, error
         self.revision = secrets.token_hex(8)
         self.names[self.revision] = record.name if record else None
         if len(self.names) > UNDO_STEPS:
             del self.names[next(iter(self.names))]
         self._on_change(self)
 
-    def require(self, revision: str | None = None) -> Layout:
-        """The current record, which must be at `revision` if one is given."""
+    def require_content(self, revision: str | None = None) -> Layout | Home:
+        """The current room or home, which must be at `revision` if one is given."""
         self.sync()
         if revision not in (None, self.revision):
             raise _stale()
-        if self.record is None:
+        if self.content is None:
             raise self.error or _stale()
-        return self.record
+        return self.content
 
-    def commit(self, record: Layout, label: str = "change", tab: str = "") -> None:
-        self.history.make(Step(self.require(self.revision), record, label, tab))
+    def require(self, revision: str | None = None) -> Layout:
+        """As `require_content`, where only a lone room will do."""
+        content = self.require_content(revision)
+        if isinstance(content, Home):
+            raise LayoutError("bad_edit", "that is for a lone room, and this is a home")
+        return content
 
-    def _save(self, record: Layout) -> None:
+    def commit(self, record: Layout | Home, label: str = "change", tab: str = "") -> None:
+        self.history.make(Step(self.require_content(self.revision), record, label, tab))
+
+    def _save(self, record: Layout | Home) -> None:
         """If the write fails, nothing changes."""
-        if self.require(self.revision) is record:
+        if self.require_content(self.revision) is record:
             return
         try:
             self._seen = save_in_place(record, self.place.layout, self._seen)

@@ -9,6 +9,9 @@ from panoplan.inference.batch.discovery import Discovery, reason_in_header, reas
 from panoplan.inference.batch.folder_links import read_links
 from panoplan.inference.batch.locating import Located, layouts_folder, locate, originals_of
 from panoplan.inference.batch.saved_layouts import SavedLayout, saved_in
+from panoplan.layout.finding import peek
+from panoplan.layout.home import Home
+from panoplan.layout.home_file import HOME_FILE
 from panoplan.layout.layout import Layout
 from panoplan.layout.persons_work import holds_persons_work
 from panoplan.panorama.identity import stamp
@@ -28,6 +31,8 @@ class Place:
     photo: Path | None = None
     saved: tuple[SavedLayout, ...] = ()
     """Every layout of its photo that was found, the one to start from first."""
+    is_home: bool = False
+    """`layout` is a home file."""
 
     @property
     def folder(self) -> Path:
@@ -42,9 +47,7 @@ class Opened:
     paths: Sequence[Path] = ()
     out: Path | None = None
     places: list[Place] = field(default_factory=list)
-    """As people count: `room2` before `room10`."""
-    homes: list[Path] = field(default_factory=list)
-    """The home files in the opened folders."""
+    """Homes first, then rooms as people count: `room2` before `room10`."""
     problems: list[PanoplanError] = field(default_factory=list)
     """Subfolders that could not be listed."""
 
@@ -83,7 +86,8 @@ def find_rooms(paths: Sequence[Path], out: Path | None = None) -> Opened:
     # A link to a photo keeps its own place and name; only the folders above it are resolved.
     paths = [real_path(it) if is_folder(it) else real_path(it.parent) / it.name for it in paths]
     if len(paths) == 1 and _is_json(paths[0]):
-        Layout.load(paths[0])  # With nothing else to show, a bad file is refused at once.
+        # With nothing else to show, a bad file is refused at once.
+        (Home if _is_home(paths[0]) else Layout).load(paths[0])
     out = out and real_path(out)
     drop_folder = out or _drop_folder(paths)
     return Opened(drop_folder, paths or [drop_folder], out).again()
@@ -105,8 +109,12 @@ def _fill(opened: Opened, dropped: Sequence[Path]) -> None:
     opened.problems.extend(error for error in found.errors if error.code != "no_photos")
     places = [Place(it.name, it.layout, it.photo, it.current) for it in photos]
     places += _without_photos(opened, photos)
+    beside_layouts = {place.layout.with_name(HOME_FILE) for place in places if place.photo}
+    listed = {place.layout for place in places if place.is_home}
+    unlisted = (file for file in beside_layouts - listed if _is_home(file))
+    places += (Place(file.stem, file, is_home=True) for file in unlisted)
     once = {place.layout: place for place in reversed(places)}
-    opened.places.extend(sorted(once.values(), key=_order))
+    opened.places.extend(sorted(once.values(), key=lambda it: (not it.is_home, _order(it))))
 
 
 def _without_photos(opened: Opened, photos: list[Located]) -> Iterator[Place]:
@@ -115,10 +123,13 @@ def _without_photos(opened: Opened, photos: list[Located]) -> Iterator[Place]:
     taken.update(saved.file for photo in photos for saved in photo.current)
     outdated = (saved.file for photo in photos for saved in photo.outdated)
     taken.update(file for file in outdated if not holds_persons_work(file))
-    yield from (Place(it.stem, it) for it in opened.paths if _is_json(it) and it not in taken)
+    for file in opened.paths:
+        if _is_json(file) and file not in taken:
+            yield Place(file.stem, file, is_home=_is_home(file))
     for top in opened.folders:
         saved = [layout for folder, _, _ in walk(top) for layout in saved_in(folder)]
-        opened.homes.extend(layout.file for layout in saved if layout.kind == "home")
+        for home in (layout for layout in saved if layout.kind == "home"):
+            yield Place(home.base.relative_to(top).as_posix(), home.file, is_home=True)
         rooms = (layout for layout in saved if layout.kind in ("layout", "damaged"))
         loose = [layout for layout in rooms if layout.file not in taken and is_file(layout.file)]
         originals = originals_of(loose)
@@ -141,6 +152,10 @@ def _order(place: Place) -> list[tuple[list[str | int], str]]:
 
 def _is_photo(name: str) -> bool:
     return Path(name).suffix.lower() in PHOTO_SUFFIXES
+
+
+def _is_home(file: Path) -> bool:
+    return peek(file)[0] == "home"
 
 
 def _is_json(path: Path) -> bool:

@@ -4,11 +4,16 @@ import logging
 import threading
 
 from panoplan.errors import PanoplanError
+from panoplan.exports.options import ExportOptions
+from panoplan.exports.updating import update_outputs
 from panoplan.inference.batch.following import follow_correction
+from panoplan.layout.home import Home
 from panoplan.viewer.background import Background, Urgency
 from panoplan.viewer.finding import Place
 
 PAUSE_SECONDS = 3.0
+HOME_PAUSE_SECONDS = 30.0
+"""Longer, since a home's outputs take seconds to make, during which a drag would lag."""
 
 
 class Follower:
@@ -25,7 +30,8 @@ class Follower:
             self._waiting[place.layout] = place
             if self._timer:
                 self._timer.cancel()
-            self._timer = threading.Timer(PAUSE_SECONDS, self._queue)
+            pause = HOME_PAUSE_SECONDS if place.is_home else PAUSE_SECONDS
+            self._timer = threading.Timer(pause, self._queue)
             self._timer.daemon = True
             self._timer.start()
 
@@ -44,6 +50,10 @@ class Follower:
         if place is None:
             return
         try:
-            follow_correction(place.layout, place.photo, [saved.file for saved in place.saved])
+            if place.is_home:
+                base = place.layout.with_suffix("")
+                update_outputs(Home.load(place.layout), base, [], ExportOptions())
+            else:
+                follow_correction(place.layout, place.photo, [saved.file for saved in place.saved])
         except PanoplanError as error:  # The edit is saved, and `predict` will try again.
             logging.getLogger(__name__).warning("outputs were not updated: %r", str(error))

@@ -37,6 +37,7 @@ class RoomRow(TypedDict):
     id: str
     file: str
     revision: str
+    home: NotRequired[bool]
     error: NotRequired[Refusal]
     foreign: NotRequired[bool]
     """A JSON file that turned out to be no layout."""
@@ -145,6 +146,8 @@ class EditorScene(RoomScene):
     fixtures: list[FixtureHandle]
     question: NotRequired[str | None]
     """In a preview, what would be asked on letting go."""
+    notice: NotRequired[str | None]
+    """In a preview, what else to know, such as that a room has snapped to a door."""
 
 
 class Added(TypedDict):

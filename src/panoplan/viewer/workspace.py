@@ -88,11 +88,15 @@ class Workspace:
             self._next_look = started + (time.monotonic() - started) * _REST_AFTER_LOOKING
             if state != self._folders_state:
                 self._folders_state = state
-                self._look_again()
+                self.look_again()
 
     def folder_of(self, document: Document) -> list[Document]:
         folder = document.place.folder
-        return [other for other in self.changed_since(0)[1] if other.place.folder == folder]
+        return [other for other in self.rooms() if other.place.folder == folder]
+
+    def rooms(self) -> list[Document]:
+        """The lone rooms, in list order."""
+        return [document for document in self.changed_since(0)[1] if not document.place.is_home]
 
     def load(self, document: Document, retry: bool = False) -> None:
         """Reads the room's layout, or predicts it. A refusal is kept as the document's error."""
@@ -123,7 +127,7 @@ class Workspace:
         self.background.add(Urgency.NEXT_ROOMS, (partial(self.load, each) for each in rooms))
 
     def load_all(self, documents: Iterable[Document]) -> None:
-        waiting = (each for each in documents if each.record is None)
+        waiting = (each for each in documents if each.content is None)
         self.background.add(Urgency.WHOLE_FOLDER, (partial(self.load, each) for each in waiting))
 
     def photo_path(self, document: Document) -> Path:
@@ -132,7 +136,7 @@ class Workspace:
             return photo_of(document.require(), document.place, self.opened.folders)
         except PhotoError as error:
             if error.code == "photo_changed" and document.place.photo:
-                self._look_again()
+                self.look_again()
             raise
 
     def drop(self, name: str, data: bytes) -> Document:
@@ -145,13 +149,13 @@ class Workspace:
             return self._reunite(known, upload)
         upload.check(self._coverage)
         path = self._keep(upload)
-        self._look_again()
+        self.look_again()
         for document in self.changed_since(0)[1]:
             if document.place.photo == path:
                 return document
         raise PhotoError("not_listed", "was kept, but is taken for a thumbnail or an output", path)
 
-    def _look_again(self) -> None:
+    def look_again(self) -> None:
         with self._looking:
             self.opened = self.opened.again(self._dropped)
             self._list(self.opened.places)
@@ -184,7 +188,7 @@ class Workspace:
             if document.id in self._changed_at:
                 self._changed_at[document.id] = self._clock
             before, self._file_stamps[document.id] = self._file_stamps[document.id], written
-        if document.record and written not in (None, before):
+        if document.content and written not in (None, before):
             if place.photo and place.photo.parent != place.layout.parent:
                 link(place.photo.parent, place.layout.parent)
             self._follower.corrected(place)
