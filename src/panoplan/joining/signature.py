@@ -136,11 +136,11 @@ def signature(analysis: Analysis, layout: Layout, basis: PatchBasis | None = Non
         stairs_down=scene.get("stairs_down", 0.0),
         outdoors=scene.get("not_a_room", 0.0),
         types=np.array([(analysis.evidence.types or {}).get(kind, 0.0) for kind in ROOM_TYPES]),
-        corners=as_complex(room.floor_polygon).round(4),
-        doors=_door_ends(room).round(4),
-        staircases=as_complex(np.reshape(stairs, (-1, 2))).round(4),
-        distances=np.where(walls < 0, 1, distances).clip(min=0.05).round(4),
-        normals=np.exp(1j * plan_longitude(inward_normals(room.floor_polygon))[walls]).round(4),
+        corners=_rounded(as_complex(room.floor_polygon)),
+        doors=_rounded(_door_ends(room)),
+        staircases=_rounded(as_complex(np.reshape(stairs, (-1, 2)))),
+        distances=_rounded(np.where(walls < 0, 1, distances).clip(min=0.05)),
+        normals=_rounded(np.exp(1j * plan_longitude(inward_normals(room.floor_polygon))[walls])),
         doorways=doorways,
         windows=windows,
         patches=_as_bytes(patches),
@@ -149,6 +149,11 @@ def signature(analysis: Analysis, layout: Layout, basis: PatchBasis | None = Non
         descriptors=_as_bytes(unit(np.hstack([marks, CONTEXT_SAY * context]))),
         kinds=kinds,
     )
+
+
+def _rounded(values: Array) -> Array:
+    """Free of what rescaling a layout leaves in the last digits, and of negative zeros."""
+    return values.round(4) + values.dtype.type(0)
 
 
 def _as_bytes(vectors: Array) -> Array:

@@ -11,7 +11,8 @@ class VerifierSettings(RunSettings):
     free_on_resume: ClassVar[frozenset[str]] = frozenset({"threads", "homes"})
 
     preset: Literal["verifier"] = "verifier"
-    seed: int = Field(0, ge=0)
+    seed: int = Field(7001, ge=0)
+    """Far from the small seeds that people render their test homes from."""
     homes: int = Field(40, gt=0)
     most_photos: int = Field(22, gt=1)
     """Of each home, from the start of its walk. Every pair of them is scored."""
