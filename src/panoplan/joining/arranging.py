@@ -55,7 +55,13 @@ def _photo(shot: Shot, pose: Pose) -> HomePhoto:
     height = max(pose.camera_height + pose.floor_level, 0.05)
     heading = math.degrees(pose.heading) % 360
     return HomePhoto(
-        shot.name, pose.position, heading, height, photo=shot.layout.photo, frame=shot.layout.frame
+        shot.name,
+        pose.position,
+        heading,
+        height,
+        photo=shot.layout.photo,
+        frame=shot.layout.frame,
+        loaded_photo=shot.layout.loaded_photo,
     )
 
 

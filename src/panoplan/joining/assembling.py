@@ -18,11 +18,13 @@ from panoplan.joining.plan.viewpoint import Viewpoint
 from panoplan.joining.room_names import name_from_photos, with_names
 from panoplan.joining.shot import Shot
 from panoplan.layout.home import Home, HomePhoto, HomeRoom, Storey
+from panoplan.layout.layout import Layout
 from panoplan.layout.room_types import type_named
+from panoplan.layout.scale_check import SCALE_DISAGREES
 
 _USUAL_CONFIDENCE = 0.85
 _CORRECTED_TRUST = 40.0
-_OF_THE_WHOLE_ROOM = ("sloped_ceiling", "two_level_ceiling", "stairs")
+_OF_A_ROOM = ("sloped_ceiling", "two_level_ceiling", "stairs", "fallback_fit")
 """The warnings that hold for a room if most of its photos give them."""
 
 
@@ -39,6 +41,10 @@ def assemble(
     if all(shots[index].is_outdoors for index in poses):
         raise PhotoError("no_rooms", "none of the photos shows a room")
     home = arrange(shots, placing, *usual_height(shots, poses, camera_height, room_height))
+    with_doors = [
+        shot.layout for shot in shots if any(hole.kind == "door" for hole in shot.layout.openings)
+    ]
+    home = replace(home, warnings=_agreed(with_doors, [SCALE_DISAGREES]))
     if earlier is not None:
         home = keeping.arranged_as(earlier, home, has_option=bool(camera_height or room_height))
     repeats = (loose.part.poses for loose in placing.loose if loose.seen_elsewhere)
@@ -53,6 +59,15 @@ def assemble(
     storeys = tuple(builder.built(storey, is_loose=False) for storey in home.storeys)
     loose = tuple(builder.built(part, is_loose=True) for part in home.loose)
     return with_names(keeping.with_entrance_of(home, replace(home, storeys=storeys, loose=loose)))
+
+
+def _agreed(layouts: Sequence[Layout], codes: Sequence[str]) -> tuple[LayoutWarning, ...]:
+    """One of each of these warnings that most of the layouts have."""
+    given = (
+        [note for layout in layouts for note in layout.warnings if note.code == code]
+        for code in codes
+    )
+    return tuple(alike[len(alike) // 2] for alike in given if 2 * len(alike) > len(layouts))
 
 
 def _room_at(part: Storey, photo: HomePhoto) -> int | None:
@@ -116,22 +131,13 @@ class _RoomBuilder:
         layouts = [self.shots[name][0].layout for name in names]
         holes = tuple(replace(hole, id=new_ids[hole.id]) for hole in fused.room.openings)
         room = replace(fused.room, openings=holes)
-        warnings: dict[str, list[LayoutWarning]] = {}
-        for warning in (warning for layout in layouts for warning in layout.warnings):
-            warnings.setdefault(warning.code, []).append(warning)
-        agreed = (
-            given[0]
-            for code, given in warnings.items()
-            if len(given) == len(layouts)
-            or (code in _OF_THE_WHOLE_ROOM and 2 * len(given) > len(layouts))
-        )
         confidences = [layout.confidence for layout in layouts if layout.confidence is not None]
         return HomeRoom(
             with_room_height(room, self.ceiling) if self.ceiling else room,
             self.home.scale,
             model=self.home.model,
             confidence=max(confidences, default=None),
-            warnings=tuple(agreed),
+            warnings=_agreed(layouts, _OF_A_ROOM),
             name=name_from_photos([layout.name for layout in layouts if layout.name]),
             type=fused.type,
             id=next(self.room_ids),

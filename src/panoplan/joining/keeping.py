@@ -13,7 +13,6 @@ import numpy as np
 from panoplan.geometry.frame import Array, turn_plan
 from panoplan.joining.plan.fitting_in import fitted_among
 from panoplan.layout.home import Home, HomePhoto, HomeRoom, Storey
-from panoplan.layout.home_file import LEFT_OUT_BY_HAND
 from panoplan.layout.rescaling import at_scale
 
 _SAME_ROOM = 0.5
@@ -59,13 +58,13 @@ def arranged_as(earlier: Home, fresh: Home, has_option: bool) -> Home:
     for part in fresh.parts:
         if any(photo.name not in known for photo in part.photos):
             _fit_in(part, fresh, known, storeys, loose)
-    by_hand = tuple(photo for photo in earlier.left_out if photo.code == LEFT_OUT_BY_HAND)
     first = twins.get(earlier.first_photo or "")
     return replace(
         earlier,
         storeys=tuple(filter(_holds_something, storeys)),
         loose=tuple(filter(_holds_something, loose)),
-        left_out=(*by_hand, *fresh.left_out),
+        left_out=fresh.left_out,
+        warnings=fresh.warnings,
         first_photo=first.name if first else None,
         model=fresh.model,
     )

@@ -1,0 +1,108 @@
+"""What `panoplan home` does: photos in, a folder of outputs out, and only once each piece of work."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from panoplan.errors import ExportError
+from panoplan.exports.options import ExportOptions
+from panoplan.exports.updating import Updated, update_outputs
+from panoplan.inference.batch import Batch
+from panoplan.inference.batch.by_product import ByProduct
+from panoplan.inference.batch.outcome import Outcome
+from panoplan.inference.batch_options import BatchOptions
+from panoplan.joining import signature
+from panoplan.joining.joiner import Seen, join_seen
+from panoplan.joining.pair_store import PairStore
+from panoplan.joining.place import check_count
+from panoplan.layout.home import Home, LeftOut
+from panoplan.layout.home_file import HOME_FILE, LEFT_OUT_BY_HAND
+from panoplan.layout.layout import LEFT_OUT
+from panoplan.system.cpus import cores_to_use
+from panoplan.system.files import StrPath, file_digest, is_file
+from panoplan.system.folders import NOTES_FOLDER
+
+_SIGNATURE = ByProduct(
+    ".signature",
+    lambda analysis, layout: signature.signature(analysis, layout).to_bytes(),
+    str(signature.VERSION),
+)
+
+
+class HomeJob:
+    """Iterate over `predict`, then call `join` and `save`. `options.formats` are the home's."""
+
+    def __init__(
+        self,
+        paths: StrPath | Iterable[StrPath],
+        out: StrPath,
+        options: BatchOptions,
+        *,
+        model: str | Path | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.options, self._cores = options, cores_to_use(threads)
+        # A person's corrections to a photo's own layout outlast even a forced join.
+        for_photos = replace(options, formats="json", force=False)
+        self.batch = Batch(
+            paths, out, for_photos, model=model, threads=threads, by_product=_SIGNATURE
+        )
+        check_count(self.batch.count)
+        self.path = self.batch.out / HOME_FILE
+        self._photos: list[Seen | LeftOut] = []
+        if earlier := self._earlier():
+            self._check_same_home(earlier)
+
+    def predict(self, on_step: Callable[[], object] = lambda: None) -> Iterator[Outcome]:
+        """Each photo's own layout. `on_step` is called `batch.steps` times."""
+        for outcome in self.batch.run(on_step):
+            name = outcome.name or outcome.photo.name
+            if outcome.record and outcome.by_product:
+                marks = signature.Signature.from_bytes(outcome.by_product)
+                self._photos.append(Seen(name, outcome.record, marks))
+            elif outcome.status == "failed":
+                self._photos.append(LeftOut(name, outcome.code or "", outcome.message or ""))
+            yield outcome
+
+    def join(self, progress: Callable[[int, int], None] | None = None) -> Home:
+        earlier = self._earlier()
+        unwanted = {
+            photo.name: photo
+            for photo in (earlier.left_out if earlier else ())
+            if photo.code == LEFT_OUT_BY_HAND
+        }
+        for photo in self._photos:
+            if isinstance(photo, Seen) and LEFT_OUT in photo.layout.tags:
+                unwanted.setdefault(photo.name, LeftOut(photo.name, LEFT_OUT_BY_HAND))
+        pairs = PairStore(self.batch.out / NOTES_FOLDER / "home.pairs", afresh=self.options.force)
+        home = join_seen(
+            [unwanted.get(photo.name, photo) for photo in self._photos],
+            self.options.heights,
+            threads=self._cores,
+            progress=progress,
+            cache=pairs,
+            earlier=earlier,
+        )
+        pairs.finish()
+        return replace(home, files_seen=earlier.files_seen) if earlier else home
+
+    def save(self, home: Home, options: ExportOptions) -> Updated:
+        """The home file, the formats that were asked for, and those that earlier runs made."""
+        formats = ["json", *self.options.formats]
+        return update_outputs(
+            home, self.path.with_suffix(""), formats, options, force=self.options.force
+        )
+
+    def _earlier(self) -> Home | None:
+        """One that can't be read, perhaps for a typo, stops the run and is left alone."""
+        return Home.load(self.path) if is_file(self.path) and not self.options.force else None
+
+    def _check_same_home(self, earlier: Home) -> None:
+        photos = self.batch.found.photos
+        known = {photo.photo.sha256 for photo in earlier.photos}
+        if photos and known and not any(file_digest(photo.path) in known for photo in photos):
+            message = (
+                "is a home made from other photos, so it is kept; "
+                "choose another folder with -o, or pass --force to replace it"
+            )
+            raise ExportError("would_overwrite", message, self.path)
