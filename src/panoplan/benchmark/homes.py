@@ -39,7 +39,9 @@ def _cpu_seconds(*arguments: object) -> float:
     before = psutil.Process().cpu_times()
     run_command(*arguments)
     after = psutil.Process().cpu_times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
 
 
 def _colmap_seconds(photos: Path, scratch: Path) -> float:
@@ -52,7 +54,9 @@ def _colmap_seconds(photos: Path, scratch: Path) -> float:
     extraction = pycolmap.FeatureExtractionOptions()
     extraction.sift.upright, extraction.sift.peak_threshold = True, 0.002
     reader = pycolmap.ImageReaderOptions(camera_model="EQUIRECTANGULAR")
-    pycolmap.extract_features(database, photos, reader_options=reader, extraction_options=extraction)
+    pycolmap.extract_features(
+        database, photos, reader_options=reader, extraction_options=extraction
+    )
     pycolmap.match_exhaustive(database)
     pycolmap.global_mapping(database, photos, scratch)
     return time.process_time() - started
