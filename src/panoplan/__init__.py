@@ -1,4 +1,4 @@
-"""One 360° photo of a room to a measured floor plan and a 3D model."""
+"""360° photos to measured floor plans and 3D models."""
 
 import os
 from importlib import import_module
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from panoplan.drawing.sheet_settings import SheetSettings
     from panoplan.inference.batch import predict_batch
     from panoplan.inference.predictor import Predictor, predict
+    from panoplan.joining.joiner import join
     from panoplan.layout.home import Home
     from panoplan.layout.layout import Layout
 
@@ -40,6 +41,7 @@ __all__ = [
     "Predictor",
     "SettingsError",
     "SheetSettings",
+    "join",
     "predict",
     "predict_batch",
 ]
@@ -50,6 +52,7 @@ _DEFINED_IN = {
     "Layout": "panoplan.layout.layout",
     "Predictor": "panoplan.inference.predictor",
     "SheetSettings": "panoplan.drawing.sheet_settings",
+    "join": "panoplan.joining.joiner",
     "predict": "panoplan.inference.predictor",
     "predict_batch": "panoplan.inference.batch",
 }

@@ -23,6 +23,13 @@ SECTIONS = {
     "exports": Section("Exports", "exporting:export_rows"),
     "datasets": Section("Datasets", "research:dataset_rows"),
     "viewer": Section("The viewer", "viewer:viewer_rows"),
+    "home": Section("A home", "homes:home_rows", by_default=False, extra="synth"),
+    "large-home": Section(
+        "From a home of 25 photos to one of 250",
+        "homes:large_home_rows",
+        by_default=False,
+        extra="synth",
+    ),
     "long": Section("From 100 photos to 1,000", "predicting:long_rows", by_default=False),
     "ray": Section("Ray", "predicting:ray_rows", by_default=False, extra="ray"),
     "synth": Section("Rendering", "research:synth_rows", by_default=False, extra="synth"),

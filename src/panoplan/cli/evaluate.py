@@ -2,11 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from panoplan.cli.dataset_options import DatasetPath, LabelWidth, LayoutKind, Seed, Split, Subset
+from panoplan.errors import SettingsError
+
+if TYPE_CHECKING:
+    from panoplan.evaluation.home_job import HomeJob
+    from panoplan.evaluation.outputs import Outputs
 
 _OUTPUTS = "Outputs"
 
@@ -36,6 +41,14 @@ def evaluate(
         typer.Option(
             help="A paper's table: ibarle-table1 to ibarle-table5, ricoh-table1-atlanta, "
             "ricoh-table1-real, ricoh-table2 or ricoh-table3."
+        ),
+    ] = None,
+    homes: Annotated[
+        bool | None,
+        typer.Option(
+            "--homes/--rooms",
+            help="Score whole homes, each joined from its photos, or each photo's room alone.",
+            show_default="homes for a folder from synth --homes, else rooms",
         ),
     ] = None,
     tilt: Annotated[
@@ -80,18 +93,30 @@ def evaluate(
         ),
     ] = False,
 ) -> None:
-    """Score a model, or saved predictions, on labelled rooms."""
+    """Score a model, or saved predictions, on labelled rooms or homes."""
     # Each photo has one core to itself, so no library may start threads of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import cv2
 
     from panoplan.cli import evaluate_report as terminal
     from panoplan.cli.progress import progress_bar
+    from panoplan.datasets.homes import holds_our_homes
     from panoplan.evaluation.job import Job
     from panoplan.evaluation.outputs import Outputs
 
     cv2.setNumThreads(1)
     outputs = Outputs(json, html, sheet, force)
+    asks_for_rooms = any([fitter, protocol, tilt, layout, subset, label_width, html, sheet, label])
+    if homes and asks_for_rooms:
+        message = "--homes takes only --model, --predictions, --split, --limit, --threads, --json"
+        raise SettingsError("bad_option", message)
+    if homes or (homes is None and not asks_for_rooms and holds_our_homes(dataset)):
+        from panoplan.evaluation.home_job import HomeJob
+
+        whole = HomeJob(
+            dataset, model=model, predictions=predictions, split=split, limit=limit, threads=threads
+        )
+        raise typer.Exit(_score_homes(whole, outputs))
     job = Job(
         dataset,
         model=model,
@@ -118,3 +143,20 @@ def evaluate(
     for path in written:
         terminal.say(f"Wrote {path}")
     raise typer.Exit(1 if evaluation.report.dataset.skipped else 0)
+
+
+def _score_homes(job: "HomeJob", outputs: "Outputs") -> int:
+    from panoplan.cli import evaluate_report as terminal
+    from panoplan.cli.progress import progress_bar
+    from panoplan.exports.overwriting import write_files
+
+    with progress_bar("Scoring") as progress:
+        report = job.run(progress)
+    try:
+        if outputs.json:
+            write_files({outputs.json: report.to_json().encode()}, force=outputs.force)
+    finally:
+        terminal.print_table(report.table())
+        terminal.name_each("no answer for", report.failed)
+        terminal.name_each("skipped", report.skipped)
+    return 1 if report.skipped else 0

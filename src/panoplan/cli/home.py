@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from panoplan.cli import sheet_options
 from panoplan.cli.photo_options import (
     CameraHeight,
     Coverage,
@@ -46,6 +47,13 @@ def home(
         ),
     ] = False,
     threads: Threads = None,
+    settings: sheet_options.SettingsFile = None,
+    address: sheet_options.Address = None,
+    date: sheet_options.Date = None,
+    agency: sheet_options.Agency = None,
+    logo: sheet_options.Logo = None,
+    colour: sheet_options.Colour = None,
+    paper: sheet_options.Paper = None,
 ) -> None:
     """Join a home's photos into one plan for each storey."""
     # Our matrices are small, and a pool of BLAS threads would only take cores from the network.
@@ -64,6 +72,7 @@ def home(
         units=units,
         with_photo=not no_photo,
         force=force,
+        sheet=sheet_options.sheet_of(settings, address, date, agency, logo, colour, paper),
     )
     job = HomeJob(paths, out, options, model=model, threads=threads)
     cv2.setNumThreads(job.batch.threads_per_photo)

@@ -4,22 +4,25 @@ import itertools
 from collections.abc import Iterator
 
 from panoplan.cli.progress import progress_bar
-from panoplan.cli.terminal import say
-from panoplan.exports.options import ExportOptions
+from panoplan.cli.terminal import say, unless_interrupted
 from panoplan.geometry.units import format_area
 from panoplan.joining.job import HomeJob
 from panoplan.layout import quantities
 from panoplan.layout.home import LISTED_APART, Home, HomeRoom, Storey
 
 
-def report(job: HomeJob, options: ExportOptions) -> int:
+def report(job: HomeJob) -> int:
     """Runs the job, and returns the exit status."""
+    return unless_interrupted(lambda: _report(job))
+
+
+def _report(job: HomeJob) -> int:
     failed = _predict(job)
     say("Joining the photos…")
     with progress_bar("Joining") as progress:
         home = job.join(progress)
-    saved = job.save(home, options)
-    for line in _describe(home, options.units):
+    saved = job.save(home)
+    for line in _describe(home, job.options.export_options.units):
         say(line)
     for remark in saved.remarks:
         say(remark)

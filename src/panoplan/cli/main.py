@@ -10,6 +10,7 @@ from panoplan.cli.compare import compare
 from panoplan.cli.convert import convert
 from panoplan.cli.evaluate import evaluate
 from panoplan.cli.export import export
+from panoplan.cli.home import home
 from panoplan.cli.predict import predict
 from panoplan.cli.synth import synth
 from panoplan.cli.terminal import say
@@ -18,12 +19,12 @@ from panoplan.cli.view import view
 from panoplan.errors import PanoplanError
 
 app = typer.Typer(
-    help="One 360° photo of a room to a measured floor plan and a 3D model.",
+    help="360° photos to measured floor plans and 3D models.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (predict, view, export, evaluate, compare, convert, synth, train, benchmark):
+for command in (home, predict, view, export, evaluate, compare, convert, synth, train, benchmark):
     app.command()(command)
 
 

@@ -7,11 +7,19 @@ import typer
 
 from panoplan.cli import sheet_options
 from panoplan.cli.extras import needs_extra
-from panoplan.cli.photo_options import Coverage, Model, Units
+from panoplan.cli.photo_options import (
+    MACHINE,
+    SCALE,
+    CameraHeight,
+    Coverage,
+    Model,
+    NoPhoto,
+    RoomHeight,
+    Threads,
+    Units,
+)
 from panoplan.errors import SettingsError
 from panoplan.exports.exporters import DEFAULT_FORMATS, FORMATS
-
-_SCALE, _MACHINE = "Scale", "Machines"
 
 
 def predict(
@@ -28,35 +36,20 @@ def predict(
             show_default=",".join(DEFAULT_FORMATS),
         ),
     ] = None,
-    camera_height: Annotated[
-        str | None,
-        typer.Option(
-            help="The lens's height above the floor, such as 1.45, 145cm or 4'9\".",
-            rich_help_panel=_SCALE,
-        ),
-    ] = None,
-    room_height: Annotated[
-        str | None, typer.Option(help="From floor to ceiling.", rich_help_panel=_SCALE)
-    ] = None,
+    camera_height: CameraHeight = None,
+    room_height: RoomHeight = None,
     same_tripod: Annotated[
         bool,
         typer.Option(
             "--same-tripod",
             help="All the photos were shot from one height: estimate it from them together.",
-            rich_help_panel=_SCALE,
+            rich_help_panel=SCALE,
         ),
     ] = False,
     model: Model = None,
     units: Units = "metric",
     coverage: Coverage = None,
-    no_photo: Annotated[
-        bool,
-        typer.Option(
-            "--no-photo",
-            help="For handing on: no picture of the room unless --format names png, and no "
-            "folder names.",
-        ),
-    ] = False,
+    no_photo: NoPhoto = False,
     force: Annotated[
         bool,
         typer.Option(
@@ -64,17 +57,14 @@ def predict(
             help="Do every photo afresh, and replace corrected layouts and changed outputs.",
         ),
     ] = False,
-    threads: Annotated[
-        int | None,
-        typer.Option(min=1, help="Cores to use.", show_default="all", rich_help_panel=_MACHINE),
-    ] = None,
+    threads: Threads = None,
     ray: Annotated[
         str | None,
         typer.Option(
             metavar="ADDRESS",
             help="Run on the Ray cluster at this address; auto finds a running one, and local "
             "starts one. Paths may then be s3:// or gs:// too. Needs the ray extra.",
-            rich_help_panel=_MACHINE,
+            rich_help_panel=MACHINE,
         ),
     ] = None,
     settings: sheet_options.SettingsFile = None,

@@ -7,7 +7,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from panoplan.cli.terminal import shown
+from panoplan.cli.terminal import shown, unless_interrupted
 from panoplan.inference.batch.outcome import Outcome
 from panoplan.layout import quantities
 from panoplan.layout.clarity import describe_confidence
@@ -18,8 +18,6 @@ from panoplan.layout.room_types import is_room
 if TYPE_CHECKING:
     from panoplan.inference.batch import Batch
     from panoplan.inference.ray_batch import RayBatch
-
-INTERRUPTED = 130
 
 _KEPT = "A person's layout is kept, and the other files follow it; --force replaces it."
 _SUMMARY_ROWS = {
@@ -36,11 +34,7 @@ def report(batch: "Batch | RayBatch") -> int:
     for stream in (sys.stdout, sys.stderr):
         # A name in any script must not stop a batch whose output is redirected on Windows.
         stream.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
-    try:
-        status = _report_one(batch) if batch.single else _report_many(batch)
-    except KeyboardInterrupt:
-        print("Interrupted. Run the same command again to finish the rest.", file=sys.stderr)
-        return INTERRUPTED
+    status = unless_interrupted(lambda: _report_one(batch) if batch.single else _report_many(batch))
     if not batch.linked and batch.out.parent != Path():
         print(
             f"The photos' folder is read-only, so give `panoplan view` -o {shown(batch.out)} too."

@@ -1,11 +1,23 @@
 """Lines for the terminal, which must show a file's name and never obey it."""
 
 import sys
+from collections.abc import Callable
+
+INTERRUPTED = 130
 
 
 def shown(text: object) -> str:
     """As it is, but for characters that a terminal would obey, which are spelled out."""
     return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in str(text))
+
+
+def unless_interrupted(work: Callable[[], int]) -> int:
+    """The exit status of work that can be resumed."""
+    try:
+        return work()
+    except KeyboardInterrupt:
+        say("Interrupted. Run the same command again to finish the rest.", stderr=True)
+        return INTERRUPTED
 
 
 def say(line: object, stderr: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from panoplan.datasets import zind
@@ -22,8 +23,13 @@ class LabelledHome:
 
 
 def holds_our_homes(path: str | Path) -> bool:
+    """Whether the folder is a labelled home, or holds some. One that we joined is no label."""
     root = Path(path)
-    return root.is_dir() and any([*root.glob(HOME_FILE), *root.glob(f"*/{HOME_FILE}")])
+    first = next(chain(root.glob(HOME_FILE), root.glob(f"*/{HOME_FILE}")), None)
+    try:
+        return first is not None and Home.load(first).model is None
+    except PanoplanError:
+        return False
 
 
 def open_homes(path: str | Path, split: str | None = None) -> Iterator[LabelledHome | Skipped]:

@@ -1,14 +1,14 @@
-"""What `panoplan home` does: photos in, a folder of outputs out, and only once each piece of work."""
+"""What `panoplan home` does: photos in, a folder of outputs out, and no work done twice."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from panoplan.errors import ExportError
-from panoplan.exports.options import ExportOptions
 from panoplan.exports.updating import Updated, update_outputs
 from panoplan.inference.batch import Batch
 from panoplan.inference.batch.by_product import ByProduct
+from panoplan.inference.batch.moving import make_way_for_home
 from panoplan.inference.batch.outcome import Outcome
 from panoplan.inference.batch_options import BatchOptions
 from panoplan.joining import signature
@@ -42,6 +42,7 @@ class HomeJob:
         threads: int | None = None,
     ) -> None:
         self.options, self._cores = options, cores_to_use(threads)
+        make_way_for_home(Path(out))
         # A person's corrections to a photo's own layout outlast even a forced join.
         for_photos = replace(options, formats="json", force=False)
         self.batch = Batch(
@@ -86,9 +87,10 @@ class HomeJob:
         pairs.finish()
         return replace(home, files_seen=earlier.files_seen) if earlier else home
 
-    def save(self, home: Home, options: ExportOptions) -> Updated:
+    def save(self, home: Home) -> Updated:
         """The home file, the formats that were asked for, and those that earlier runs made."""
-        formats = ["json", *self.options.formats]
+        formats = ["json", *self.options.output_formats]
+        options = self.options.export_options
         return update_outputs(
             home, self.path.with_suffix(""), formats, options, force=self.options.force
         )

@@ -56,7 +56,7 @@ def fitted_among(
     ]
     every = [*kept, *fixed]
     table = WallTable([*shapes, *(room.room for room in fixed)])
-    placed = [[] for _ in kept] + [list(room.openings) for room in fixed]
+    placed = [list(room.openings) for room in table.rooms]
     owners = {room.id: index for index, room in enumerate(every)}
     for owner, ends, hole, is_fixed in holes:
         if owner not in owners:

@@ -66,8 +66,8 @@ def _borders(cells: Array) -> _Borders:
     for index, cell in enumerate(cells):
         for ring in shapely.get_rings(cell):
             corners = list(map(tuple, shapely.get_coordinates(ring).tolist()))
-            for edge in pairwise(corners):
-                sides[tuple(sorted(edge))].append(index)
+            for side in pairwise(corners):
+                sides[tuple(sorted(side))].append(index)
     shared = {edge: pair for edge, pair in sides.items() if len(pair) == 2}
     ends = np.array(list(shared)).reshape(-1, 2, 2)
     lengths = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)
