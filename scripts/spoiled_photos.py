@@ -54,20 +54,6 @@ def turned(pixels: Array, pitch: float, roll: float) -> Array:
     return rotate_panorama(pixels, pose_rotation(pitch, roll).T)
 
 
-KINDS: dict[str, Callable[[Array], Spoiled]] = {
-    "bottom cropped, 360x155": lambda p: Spoiled(cropped(p, 0, 25), "360x155"),
-    "bottom cropped, padded": lambda p: Spoiled(padded(cropped(p, 0, 25))),
-    "bottom cropped, stretched": lambda p: Spoiled(stretched(cropped(p, 0, 25))),
-    "both ends cropped, stretched": lambda p: Spoiled(stretched(cropped(p, 15, 15))),
-    "cylinder, 2:1": lambda p: Spoiled(cylinder(p)),
-    "cylinder to 50°, 360": lambda p: Spoiled(cylinder(p, 50), "360"),
-    "upside down": lambda p: Spoiled(p[::-1, ::-1]),
-    "on its side": lambda p: Spoiled(turned(p, 0, 90)),
-    "stale 90° tag": lambda p: Spoiled(p, roll_tag=90),
-    "stale 180° tag": lambda p: Spoiled(p, roll_tag=180),
-}
-
-
 def darkened(pixels: Array, gain: float) -> Array:
     noise = np.random.default_rng(0).normal(0, 1, pixels.shape)
     return (pixels * gain + noise).round().clip(0, 255).astype(np.uint8)
@@ -84,3 +70,20 @@ def cube_map(pixels: Array, rows: list[str]) -> Array:
     faces = {name: sample_sphere(pixels, np.dstack(ray)) for name, ray in rays.items()}
     faces["."] = np.zeros_like(faces["f"])
     return np.vstack([np.hstack([faces[name] for name in row]) for row in rows])
+
+
+KINDS: dict[str, Callable[[Array], Spoiled]] = {
+    "bottom cropped, 360x155": lambda p: Spoiled(cropped(p, 0, 25), "360x155"),
+    "bottom cropped, padded": lambda p: Spoiled(padded(cropped(p, 0, 25))),
+    "bottom cropped, stretched": lambda p: Spoiled(stretched(cropped(p, 0, 25))),
+    "both ends cropped, stretched": lambda p: Spoiled(stretched(cropped(p, 15, 15))),
+    "cylinder, 2:1": lambda p: Spoiled(cylinder(p)),
+    "cylinder to 50°, 360": lambda p: Spoiled(cylinder(p, 50), "360"),
+    "upside down": lambda p: Spoiled(p[::-1, ::-1]),
+    "on its side": lambda p: Spoiled(turned(p, 0, 90)),
+    "stale 90° tag": lambda p: Spoiled(p, roll_tag=90),
+    "stale 180° tag": lambda p: Spoiled(p, roll_tag=180),
+    "very dark": lambda p: Spoiled(darkened(p, 0.05)),
+    "cube map, cross": lambda p: Spoiled(cube_map(p, [".u..", "lfrb", ".d.."])),
+    "cube map, 3×2": lambda p: Spoiled(cube_map(p, ["rlu", "dfb"])),
+}

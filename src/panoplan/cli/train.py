@@ -20,7 +20,7 @@ def train(
         str | None,
         Option(
             help="fast (the default), accurate, ibarle, ricoh, horizonnet, led2net or lgtnet; "
-            "or verifier, for the part that joins photos."
+            "verifier, for the part that joins photos; or upright, for the one that finds up."
         ),
     ] = None,
     size: Annotated[str | None, Option(help="full (the default), or small for a CPU.")] = None,
@@ -67,6 +67,9 @@ def train(
         if given.get("preset") == "verifier":
             _train_verifier(given, dataset, None if show_settings else output)
             return
+        if given.get("preset") == "upright":
+            _train_upright(given, dataset, None if show_settings else output)
+            return
         recipe = choose_recipe(given, output)
         if output is None or show_settings:
             echo(settings.to_toml(recipe.settings))
@@ -95,3 +98,15 @@ def _train_verifier(given: dict[str, Any], dataset: Path | None, output: Path | 
 
     with terminal_reporter() as reporter:
         reporter.note(f"Wrote {rebuild(settings, output, reporter.progress)}")
+
+
+def _train_upright(given: dict[str, Any], dataset: Path | None, output: Path | None) -> None:
+    from panoplan.cli.train_progress import terminal_reporter
+    from panoplan.training import settings, upright
+
+    chosen = settings.build_settings(upright.UprightSettings, given)
+    if output is None:
+        echo(settings.to_toml(chosen))
+        return
+    with terminal_reporter() as reporter:
+        reporter.note(f"Wrote {upright.rebuild(chosen, output, dataset, reporter)}")

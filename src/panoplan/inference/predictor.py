@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from panoplan.errors import FitError, LayoutWarning
-from panoplan.geometry.frame import PhotoFrame, yaw_rotation
+from panoplan.geometry.frame import Array, PhotoFrame, wrap_angle, yaw_rotation
 from panoplan.geometry.room import Room
 from panoplan.geometry.units import Length
 from panoplan.inference.confidence import assess
 from panoplan.inference.models import BUILT_IN, model_folder
 from panoplan.inference.network import Network, Patches
+from panoplan.inference.upright import PROBE_TAPS, UprightProbe, choose_upright
 from panoplan.layout.layout import Layout, PhotoReference
 from panoplan.layout.rescaling import rescale
 from panoplan.layout.room_names import name_from_file
@@ -20,7 +21,7 @@ from panoplan.layout.room_types import is_room, likeliest_type
 from panoplan.layout.scale_check import with_scale_checked
 from panoplan.layout.scale_estimate import estimate_camera_height
 from panoplan.panorama.identity import picture_digest
-from panoplan.panorama.levelling import Levelling
+from panoplan.panorama.levelling import Levelling, facing_yaw
 from panoplan.panorama.levelling import level as find_level
 from panoplan.panorama.loading import Photo, PhotoSource, load_photo
 from panoplan.system.cpus import cores_to_use
@@ -58,6 +59,7 @@ class Predictor:
         cores = cores_to_use(threads)
         self._network = Network(model_folder(model), cores)
         self.spec = self._network.spec
+        self._upright = UprightProbe() if set(PROBE_TAPS) <= set(self.spec.taps) else None
         self.model_id = f"{self.spec.name}@{self._network.digest}"
 
     def analyse(
@@ -65,11 +67,26 @@ class Predictor:
     ) -> Analysis:
         """Run the model. Without `level`, the photo is taken as level and facing a wall."""
         photo = source if isinstance(source, Photo) else load_photo(source, coverage=coverage)
-        pose = find_level(photo) if level else Levelling(np.eye(3), None)
-        yaw = pose.yaw if self.spec.align and pose.yaw is not None else 0.0
+        if not level:
+            return self._look(photo, Levelling(np.eye(3), None))
+        pose = find_level(photo)
+        if self._upright is None:
+            return self._look(photo, pose)
+        probe = self._upright
+        looks: dict[bytes, Analysis] = {}
+
+        def odds_of(pose: Levelling) -> Array:
+            seen = looks[pose.rotation.tobytes()] = self._look(photo, pose)
+            return probe.odds(seen.patches)
+
+        pose = choose_upright(photo, pose, odds_of)
+        return replace(looks[pose.rotation.tobytes()], warnings=(*photo.warnings, *pose.warnings))
+
+    def _look(self, photo: Photo, pose: Levelling) -> Analysis:
+        yaw = facing_yaw(photo.pixels, pose) if self.spec.align else 0.0
         evidence, patches = self._network.look(photo.pixels, yaw_rotation(-yaw) @ pose.rotation)
         if pose.yaw is not None:
-            evidence = replace(evidence, direction=pose.yaw - yaw)
+            evidence = replace(evidence, direction=float(wrap_angle(pose.yaw - yaw, np.pi / 2)))
         frame = replace(photo.frame, levelling=pose.rotation)
         return Analysis(evidence, yaw, photo, frame, (*photo.warnings, *pose.warnings), patches)
 

@@ -47,9 +47,12 @@ _FEW_LINES = LayoutWarning(
 )
 _STALE_POSE = LayoutWarning(
     "pose_tags_ignored",
-    "The photo's pitch and roll tags disagree with its lines, so the lines were followed.",
+    "The photo's pitch and roll tags disagree with the picture, so they were ignored.",
 )
-_UNCERTAIN_UP = LayoutWarning(
+_TURNED = LayoutWarning(
+    "turned_upright", "The photo seems to be upside down or on its side, so it was turned upright."
+)
+UNCERTAIN_UP = LayoutWarning(
     "uncertain_up",
     "It is unclear which way is up in this photo. Check that the walls are drawn upright over it.",
 )
@@ -64,19 +67,40 @@ class Levelling:
     warnings: tuple[LayoutWarning, ...] = ()
 
 
-def level(photo: Photo) -> Levelling:
-    """Level a photo by its lines. Pose tags only say where to look, as they are often stale."""
+def level(photo: Photo, about_up: Array | None = None) -> Levelling:
+    """Level a photo by its lines. Pose tags only say where to look, as they are often stale.
+
+    `about_up`, a direction in the image, overrules both the tags and the photo's own top.
+    """
     tagged = pose_rotation(*(photo.pose or (0, 0)))
     structure = photo.structure or Structure.of(photo.pixels, photo.pose)
     lines, axes = structure.lines, structure.axes
-    up, warnings = _choose_up(photo, lines, axes, tagged[2])
+    if about_up is None:
+        up, warnings = _choose_up(photo, lines, axes, tagged[2])
+    else:
+        up, warnings = axes.nearest(about_up), _overruled(photo, about_up, tagged[2])
     error = np.degrees(axes.error_of(up))
     if axes.support < _MIN_SUPPORT or error > _MAX_TILT_ERROR:
-        return Levelling(tagged, None, (_FEW_LINES,))
+        if about_up is None:
+            return Levelling(tagged, None, (_FEW_LINES,))
+        return Levelling(_rotation_to(about_up), None, (*warnings, _FEW_LINES))
     noise = max(_STITCHING_NOISE, 2 * error)
     confirmed = (given for given in (np.eye(3), tagged) if _degrees_between(up, given[2]) < noise)
     rotation = next(confirmed, _rotation_to(up))
     return Levelling(rotation, _yaw(lines, up, rotation), warnings)
+
+
+def is_expected(photo: Photo, up: Array) -> bool:
+    """Whether a direction in the image is about where the photo's top or its tags put up."""
+    givens = IMAGE_UP, pose_rotation(*(photo.pose or (0, 0)))[2]
+    return min(_degrees_between(up, given) for given in givens) <= _MAX_UNTAGGED_TILT
+
+
+def _overruled(photo: Photo, up: Array, tagged_up: Array) -> tuple[LayoutWarning, ...]:
+    if not is_expected(photo, up):
+        return (_TURNED,)
+    is_stale = photo.pose and _degrees_between(up, tagged_up) > _TAGS_CONTRADICTED
+    return (_STALE_POSE,) if is_stale else ()
 
 
 def facing_yaw(pixels: Array, levelling: Levelling) -> float:
@@ -113,7 +137,7 @@ def _choose_up(
     if photo.pose and (odds < 0 or tags_miss > _TAGS_CONTRADICTED):
         warnings.append(_STALE_POSE)
     if abs(odds) < _CLEAR_ODDS or min(tags_miss, tilt) > _MAX_UNTAGGED_TILT:
-        warnings.append(_UNCERTAIN_UP)
+        warnings.append(UNCERTAIN_UP)
     return by_tags if odds >= 0 else by_image, tuple(warnings)
 
 
