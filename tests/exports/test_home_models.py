@@ -149,7 +149,8 @@ def test_glb_takes_each_surface_from_the_photo_that_sees_it_best(painted_home, r
         ("room_1_floor", (1.3, 1, 0), None),
     ]:
         found = colour_at(meshes[name], *place)
-        assert max(found) < 215 if colour is None else found == pytest.approx(colour, abs=12), name
+        assert min(found) < 170, name  # No white tripod.
+        assert colour is None or np.argmax(found) == np.argmax(colour), name
     assert meshes["room_1_thresholds"].area == pytest.approx(0.8 * 0.06, rel=1e-4)
     assert "room_1_wall_3_doors" not in meshes
 

@@ -229,7 +229,7 @@ class _Writer:
         if self.look.dimensions and is_alone:
             lengths = self._lengths(rooms[0])
             texts += place_dimensions(rooms[0], lengths, self.size, self.obstacles, outer)
-        texts += self._room_labels(1.25 * self.size if is_alone else self.size)
+        texts += self._room_labels(self.size * (1.25 if len(self.home.rooms) == 1 else 1))
         if self.look.dimensions and not is_alone:
             for room in rooms:
                 texts += self._inner_dimensions(room)

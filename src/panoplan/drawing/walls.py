@@ -29,6 +29,7 @@ class Gap:
     room: HomeRoom
     opening: Opening
     depth: float
+    is_inner: bool
     beyond: HomeRoom | None = None
     """The room on its other side, if that has the opening too."""
 
@@ -44,8 +45,9 @@ class Gap:
 
     @property
     def cut(self) -> shapely.Polygon:
-        """A little deeper than the wall, whose faces may not be quite parallel."""
-        return shapely.Polygon(self.strip(-_THINNEST_WALL, self.depth + _THINNEST_WALL))
+        """Between rooms it is a little deeper than the wall, whose faces may not be parallel."""
+        beyond = _THINNEST_WALL if self.is_inner else _HAIR
+        return shapely.Polygon(self.strip(-_THINNEST_WALL, self.depth + beyond))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +104,8 @@ def build_walls(rooms: Sequence[HomeRoom], outer: float) -> Walls:
         solid = body - floors
     else:
         body = _closed(_floors(indoor), _THICKEST_WALL / 2)
-        body = _filled(_closed(_grown(_straightened(body), outer), outer / 2), _LARGEST_SHAFT)
+        body = _straightened(_straightened(body))  # Filling one step can make the next.
+        body = _filled(_closed(_grown(body, outer), outer / 2), _LARGEST_SHAFT)
         solid = (body - floors) | _partitions(indoor)
     rails = _grown(_floors(room for room in rooms if room not in indoor), _RAIL_THICKNESS)
     envelope = body | rails
@@ -198,8 +201,8 @@ def _gaps(rooms: Sequence[HomeRoom], probe: _Probe) -> tuple[Gap, ...]:
                 continue
             twin = next((gap for gap in gaps if _is_twin(gap, room, opening)), None)
             if twin is None:
-                depth, _ = probe.depth(room, opening.wall, opening.start, opening.end)
-                gaps.append(Gap(room, opening, depth))
+                depth, is_inner = probe.depth(room, opening.wall, opening.start, opening.end)
+                gaps.append(Gap(room, opening, depth, is_inner))
                 continue
             leaf = twin.opening.leaf or (opening.leaf and opening.leaf.from_behind())
             joined = replace(twin, opening=replace(twin.opening, leaf=leaf), beyond=room)

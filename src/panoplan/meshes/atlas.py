@@ -18,7 +18,8 @@ _LARGEST_SIDE = 4096  # What phones take.
 _PADDING = 4  # Texels round each plane, so that filtering does not reach its neighbour.
 _CELL = 4  # Texels along the side of a square that is given to photos as one.
 _TEXELS_PER_PIXEL = 0.8  # Most of a panorama's pixels are spent near its poles.
-_BLEND = 0.25  # Metres over which one photo fades into the next.
+_MOST_GAIN = 1.2
+_BLEND = 0.3  # Metres over which one photo fades into the next.
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +71,14 @@ class _Chart:
                 scores[view] = quality.astype(float) * whole
         if len(scores) < 2:
             return {view: (score > 0).astype(np.float32) for view, score in scores.items()}
-        winners = np.argmax(list(scores.values()), axis=0)
         side = 2 * round(_BLEND * self.density / _CELL / 2) + 1
+        # A photo gives way before the edge of what it sees, so that it has room to fade out.
+        square = np.ones((side, side), np.uint8)
+        ranks = [
+            score * (1e-6 + cv2.erode((score > 0).view(np.uint8), square))
+            for score in scores.values()
+        ]
+        winners = np.argmax(ranks, axis=0)
         weights = {}
         for index, (view, score) in enumerate(scores.items()):
             won = (winners == index) & (score > 0)
@@ -90,6 +97,8 @@ class _Chart:
         directions = cv2.merge([by_row[:, None, axis] + by_column[:, axis] for axis in range(3)])
         samples, target = sample_sphere(photo, directions), self.pixels[down, along]
         if self.painted[cells].any():
+            if self.plane.wall is None:
+                samples = _exposed_like(samples, target, self.painted[cells] * weight[cells] > 0)
             shares = (_per_texel(values[cells]) for values in (self.painted, weight))
             samples = cv2.blendLinear(target, samples, *(1e4 * share for share in shares))
         target[:] = samples
@@ -200,6 +209,14 @@ def _pack(sizes: dict[Plane, list[int]], width: int) -> tuple[dict[Plane, tuple[
         shelves[y] = shelves.get(y, 0) + columns
         height = max(height, y + rows)
     return corners, height
+
+
+def _exposed_like(samples: Array, painted: Array, overlap: Array) -> Array:
+    """Photos differ in exposure and white balance, which would show as patches on a floor."""
+    if overlap.sum() < 20:
+        return samples
+    own, other = (np.median(p[::_CELL, ::_CELL][overlap], axis=0) + 1 for p in (samples, painted))
+    return cv2.transform(samples, np.diag((other / own).clip(1 / _MOST_GAIN, _MOST_GAIN)))
 
 
 def _per_texel(cells: Array) -> Array:
