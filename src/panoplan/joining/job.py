@@ -11,10 +11,12 @@ from panoplan.inference.batch.by_product import ByProduct
 from panoplan.inference.batch.moving import make_way_for_home
 from panoplan.inference.batch.outcome import Outcome
 from panoplan.inference.batch_options import BatchOptions
+from panoplan.inference.models import WEIGHTS
 from panoplan.joining import signature
 from panoplan.joining.joiner import Seen, join_seen
 from panoplan.joining.pair_store import PairStore
 from panoplan.joining.place import check_count
+from panoplan.joining.verifier import VERIFIER_FILE
 from panoplan.layout.home import Home, LeftOut
 from panoplan.layout.home_file import HOME_FILE, LEFT_OUT_BY_HAND
 from panoplan.layout.layout import LEFT_OUT
@@ -22,11 +24,10 @@ from panoplan.system.cpus import cores_to_use
 from panoplan.system.files import StrPath, file_digest, is_file
 from panoplan.system.folders import NOTES_FOLDER
 
-_SIGNATURE = ByProduct(
-    ".signature",
-    lambda analysis, layout: signature.signature(analysis, layout).to_bytes(),
-    str(signature.VERSION),
-)
+
+def _signatures() -> ByProduct:
+    version = f"{signature.VERSION} {file_digest(WEIGHTS / VERIFIER_FILE)}"
+    return ByProduct(".signature", lambda *seen: signature.signature(*seen).to_bytes(), version)
 
 
 class HomeJob:
@@ -46,7 +47,7 @@ class HomeJob:
         # A person's corrections to a photo's own layout outlast even a forced join.
         for_photos = replace(options, formats="json", force=False)
         self.batch = Batch(
-            paths, out, for_photos, model=model, threads=threads, by_product=_SIGNATURE
+            paths, out, for_photos, model=model, threads=threads, by_product=_signatures()
         )
         check_count(self.batch.count)
         self.path = self.batch.out / HOME_FILE

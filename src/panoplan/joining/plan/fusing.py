@@ -18,7 +18,7 @@ from panoplan.joining.plan.regions import find_rooms
 from panoplan.joining.plan.room_types import room_type
 from panoplan.joining.plan.sightings import sightings_from, wall_ends
 from panoplan.joining.plan.sizing import agree_on_sizes
-from panoplan.joining.plan.tidying import tidy_rooms
+from panoplan.joining.plan.tidying import is_tidy, tidy_rooms
 from panoplan.joining.plan.viewpoint import Viewpoint
 from panoplan.layout.layout import RoomType
 
@@ -47,7 +47,7 @@ def fuse(views: Sequence[Viewpoint], camera_height: float) -> list[FusedRoom]:
 
 def _fuse_squared(views: Sequence[Viewpoint], camera_height: float) -> list[FusedRoom]:
     floors = []
-    if len(views) > 1:
+    if len(views) > 1 or not is_tidy(views[0].placed.shape):
         views = agree_on_sizes(views)
         polygons = [view.placed.floor_polygon for view in views]
         outlines = aligned(polygons, sightings_from(views), ONE_FACE)

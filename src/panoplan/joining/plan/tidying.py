@@ -35,6 +35,11 @@ def tidy_rooms(regions: Sequence[shapely.Geometry]) -> list[shapely.Polygon]:
     return rooms[::-1]
 
 
+def is_tidy(shape: shapely.Polygon) -> bool:
+    """Whether it has no part too narrow to stand in."""
+    return bool(_without_nooks(shape).area > shape.area - 0.01)
+
+
 def clear_of(shape: shapely.Polygon, others: Sequence[shapely.Polygon]) -> shapely.Polygon:
     """What is left of a room when the others and their walls keep their place."""
     near = [other for other in others if shapely.dwithin(shape, other, 0.6 * THINNEST)]
