@@ -218,6 +218,14 @@ def test_a_folder_of_the_first_release_resumes(run, first_release):
     assert [outcome.record.camera_height == 1.2 for outcome in again] == [True, False, True]
 
 
+def test_a_room_that_was_checked_in_the_first_release_takes_a_new_height(run, first_release):
+    edit_text(first_release / "out/Kitchen.json", edited=True, checked=True)
+    photo, out = first_release / "photos/Kitchen.jpg", first_release / "out"
+    run(photo, out, formats="json")
+    layout = run(photo, out, formats="json", camera_height=1.2)[0].record
+    assert (layout.checked, layout.camera_height) == (True, 1.2)
+
+
 def test_a_home_takes_nothing_from_a_room_that_had_its_name(first_release):
     out = first_release / "out"
     before = {path.suffix: path.read_bytes() for path in out.glob("home.*")}

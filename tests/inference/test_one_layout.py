@@ -86,13 +86,22 @@ def test_another_output_folder_follows_the_correction(run, out, tmp_path, correc
     assert Layout.load(client / "room.json").room_height == 2.77
 
 
+@pytest.mark.parametrize("formats", ["json", "svg"])
+def test_another_output_folder_takes_the_measured_height(run, tmp_path, formats):
+    run(camera_height=1.45, formats=formats)
+    assert run(out=tmp_path / "client")[0].record.camera_height == 1.45
+    assert run(out=tmp_path / "test", force=True)[0].record.scale_source == "estimated"
+
+
 def test_two_corrections_are_both_kept(run, out, tmp_path, correct):
     client = tmp_path / "client"
     run()
     run(out=client)
     corrected = correct(out / "room.json")
     Layout.load(client / "room.json").rescaled(room_height=2.77).save(client / "room.json")
-    assert [run(out=it)[0].record.room_height for it in (out, client)] == [3.33, 2.77]
+    first, second = run() + run(out=client)
+    assert (first.record.room_height, second.record.room_height) == (3.33, 2.77)
+    assert ("later correction" in first.message, second.message) == (True, None)
     assert (out / "room.json").read_bytes() == corrected
 
 

@@ -1,15 +1,13 @@
 """Which photo belongs to a layout."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from panoplan.errors import LayoutError, PhotoError
+from panoplan.errors import PhotoError
 from panoplan.exports.images import jpeg_bytes
 from panoplan.inference.batch.drafting import pointing_at
-from panoplan.inference.batch.receipt import read_receipt
+from panoplan.inference.batch.saved_layouts import load_saved
 from panoplan.layout.layout import Layout
-from panoplan.layout.persons_work import is_persons_work
 from panoplan.panorama.identity import identify
 from panoplan.panorama.loading import load_photo
 from panoplan.viewer.finding import Place
@@ -23,11 +21,7 @@ def shows(record: Layout, photo: Path) -> bool:
 def earlier_layout(place: Place) -> Layout | None:
     """For a room with no file of its own, what another folder or a batch's receipt has."""
     for saved in place.saved:
-        receipt = read_receipt(saved.base)
-        # Deleting a person's layout file asks for a new prediction.
-        layout = receipt.layout if receipt and not is_persons_work(receipt.layout) else None
-        with suppress(LayoutError):
-            layout = Layout.load(saved.file)
+        layout = load_saved(saved.file)
         if layout and place.photo and shows(layout, place.photo):
             return pointing_at(layout, identify(place.photo))
     return None

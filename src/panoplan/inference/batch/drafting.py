@@ -9,7 +9,7 @@ from panoplan.inference.batch.by_product import ByProduct
 from panoplan.inference.batch.folder_links import read_links
 from panoplan.inference.batch.naming import FoundPhoto
 from panoplan.inference.batch.receipt import Run, place_of, read_receipt
-from panoplan.inference.batch.saved_layouts import original_among
+from panoplan.inference.batch.saved_layouts import load_saved, original_among
 from panoplan.inference.batch_options import BatchOptions
 from panoplan.inference.predictor import Analysis, Predictor
 from panoplan.layout.layout import LEFT_OUT, Layout, PhotoReference
@@ -140,34 +140,44 @@ class Drafter:
         if noted and owner.sha256 in (None, noted.photo.sha256):
             owner = noted.photo
         if owner.sha256 is None or self._identity.matches(owner.sha256, owner.picture_sha256):
-            return earlier, False
+            return (_with_options_known(earlier, noted) if noted else earlier), False
         if not self._photo.holds_name:
             raise NameTaken
         return None, True
 
-    def _find_original(self) -> tuple[Path, Layout] | None:
-        if self._options.force or not self._photo.other_layouts:
-            return None
-        own = [self._file] if self._saved and not self._reshot else []
-        # A dataset's label is no correction, and must not pass for the model's answer.
-        others = [file for file in self._photo.other_layouts if self._is_persons_version(file)]
-        file = original_among([*own, *others], self._file)
-        return (file, Layout.load(file)) if file in others and file else None
+    @cached_property
+    def _others(self) -> dict[Path, Layout]:
+        """The photo's layouts elsewhere. A dataset's label must not pass for the model's answer."""
+        files = () if self._options.force else self._photo.other_layouts
+        return {
+            file: layout
+            for file in files
+            if (layout := load_saved(file))
+            and (layout.model is not None or layout.edited)
+            and self._identity.matches(layout.photo.sha256, layout.photo.picture_sha256)
+        }
 
-    def _is_persons_version(self, file: Path) -> bool:
-        try:
-            layout = Layout.load(file)
-        except LayoutError:
-            return False
-        same_photo = self._identity.matches(layout.photo.sha256, layout.photo.picture_sha256)
-        return same_photo and (layout.model is not None or layout.edited)
+    def _find_original(self) -> tuple[Path, Layout] | None:
+        if not self._others:
+            return None
+        files = [*([self._file] if self._saved and not self._reshot else []), *self._others]
+        file = original_among(files, self._file)
+        if file == self._file and original_among(files) != file:
+            self._remarks.append("Another folder has a later correction; this one's own is used.")
+        return (file, self._others[file]) if file and file in self._others else None
+
+    def _given_before(self) -> Heights:
+        """The heights of an earlier run, into this folder or else into another."""
+        layouts = filter(None, [self._earlier, *self._others.values()])
+        return next(filter(any, map(_option_heights, layouts)), _NO_HEIGHTS)
 
     def _layout(self, original: Layout | None) -> Layout:
         kept, heights = original or self._earlier, self._options.heights
+        measured = kept is not None and kept.scale.source == "measured"
+        if heights == _NO_HEIGHTS and not (measured or self._options.force):
+            heights = self._given_before()
         if kept is None or self._options.force:
             return with_option_heights(self._afresh(), *heights)
-        if heights == _NO_HEIGHTS and self._earlier and kept.scale.source != "measured":
-            heights = _option_heights(self._earlier)
         if original or is_corrected(kept) or self._stands(kept):
             layout = pointing_at(kept, self._identity)
         else:
@@ -215,6 +225,14 @@ class Drafter:
             data = wanted.make(self._analysis, self._prediction)
             wanted.keep(self._base, data, *sources)
         return data
+
+
+def _with_options_known(layout: Layout, noted: Layout) -> Layout:
+    """An edited first-version file does not say whether its height was typed. Its receipt may."""
+    if layout.changes or not layout.edited or noted.edited or len(layout.measurements) != 1:
+        return layout
+    as_options = (replace(layout.measurements[0], source="option"),)
+    return replace(layout, measurements=as_options) if as_options == noted.measurements else layout
 
 
 def _option_heights(layout: Layout) -> Heights:

@@ -10,7 +10,7 @@ from typing import Any
 
 from panoplan.errors import LayoutError
 from panoplan.exports import ledger
-from panoplan.inference.batch.receipt import RECEIPT_SUFFIX, Run
+from panoplan.inference.batch.receipt import RECEIPT_SUFFIX, Run, read_receipt
 from panoplan.layout.finding import Kind, peek
 from panoplan.layout.layout import Layout
 from panoplan.layout.persons_work import is_persons_work
@@ -71,6 +71,15 @@ def saved_in(folder: Path) -> list[SavedLayout]:
             )
         )
     return saved
+
+
+def load_saved(file: Path) -> Layout | None:
+    """A layout file's content or, where it is not there, its receipt's."""
+    if is_file(file):
+        return _loaded(file)
+    receipt = read_receipt(file.with_suffix(""))
+    # Deleting a person's layout file asks for a new prediction.
+    return receipt.layout if receipt and not is_persons_work(receipt.layout) else None
 
 
 def original_among(files: Sequence[Path], own: Path | None = None) -> Path | None:
