@@ -11,6 +11,7 @@ import pytest
 
 from panoplan.layout.layout import Layout, PhotoReference, Scale
 from panoplan.viewer.finding import find_rooms
+from panoplan.viewer.launch import Launch
 from panoplan.viewer.server import Server
 from panoplan.viewer.workspace import Workspace
 
@@ -43,7 +44,7 @@ class Answer:
 class Editor:
     def __init__(self, paths, out, model):
         self.workspace = Workspace(find_rooms(paths, out), lambda: model)
-        self.server = Server(self.workspace)
+        self.server = Server(self.workspace, launch=Launch(model="fast"))
         self.url = self.server.url
         self._thread = threading.Thread(target=self.server.run)
         self._thread.start()

@@ -24,19 +24,20 @@ from panoplan.viewer.document import Document
 from panoplan.viewer.dropping import MAX_UPLOAD_BYTES
 from panoplan.viewer.folder_scale import Folder, stale_copies
 from panoplan.viewer.history import check_tab
-from panoplan.viewer.messages import EditorScene, Listing, OpenRoom, Points, Setup
+from panoplan.viewer.launch import Launch
+from panoplan.viewer.messages import Building, EditorScene, Listing, OpenRoom, Points, Setup
 from panoplan.viewer.photos import photo_jpeg
 from panoplan.viewer.visit import Change, EditRequest, FolderChange, PointsRequest, Visit
 from panoplan.viewer.workspace import Workspace
 
 
-def setup(workspace: Workspace, units: str | None, arguments: Sequence[str]) -> Setup:
+def setup(workspace: Workspace, launch: Launch) -> Setup:
     return {
-        "units": units,
+        "units": launch.units,
         "drop_folder": str(workspace.opened.drop_folder),
         "max_upload_bytes": MAX_UPLOAD_BYTES,
         "formats": downloads.formats(),
-        "command": _shell_line(["panoplan", "view", *arguments]),
+        "command": _shell_line(["panoplan", "view", *launch.arguments]),
     }
 
 
@@ -44,13 +45,17 @@ def _shell_line(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def listing(workspace: Workspace, since: int, watched: str) -> Listing:
+def listing(workspace: Workspace, since: int, watched: str, building: Building | None) -> Listing:
     """The rooms that changed. The watched one's file is checked for another program's writes."""
     if watched:
         workspace.notice_changes(workspace.document(watched))
     workspace.notice_files()
     time, documents = workspace.changed_since(since)
-    listed: Listing = {"time": time, "rooms": [summary(each) for each in documents]}
+    listed: Listing = {
+        "building": building,
+        "time": time,
+        "rooms": [summary(each) for each in documents],
+    }
     if (order := workspace.order_since(since)) is not None:
         listed["order"] = order
     return listed

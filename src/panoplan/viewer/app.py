@@ -1,7 +1,7 @@
 """The server's routes. Rooms are named by id, never by path, so no request can name a file."""
 
 import json
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -17,11 +17,20 @@ from starlette.routing import Route
 from panoplan.errors import PanoplanError
 from panoplan.geometry.units import Units
 from panoplan.viewer import api, downloads
+from panoplan.viewer.building import Builder
 from panoplan.viewer.describing import refusal
 from panoplan.viewer.dropping import MAX_UPLOAD_BYTES
 from panoplan.viewer.guard import Guard
+from panoplan.viewer.launch import Launch
 from panoplan.viewer.page_files import page_routes
-from panoplan.viewer.visit import Change, EditRequest, FolderChange, PointsRequest, Visit
+from panoplan.viewer.visit import (
+    BuildRequest,
+    Change,
+    EditRequest,
+    FolderChange,
+    PointsRequest,
+    Visit,
+)
 from panoplan.viewer.workspace import Workspace
 
 MAX_REQUEST_BYTES = 1_000_000
@@ -59,9 +68,7 @@ class Query(BaseModel):
 Handler = Callable[[Query, bytes], Answer | Response]
 
 
-def make_app(
-    workspace: Workspace, token: str, units: str | None = None, arguments: Sequence[str] = ()
-) -> Starlette:
+def make_app(workspace: Workspace, token: str, launch: Launch, builder: Builder) -> Starlette:
     def visit(query: Query) -> Visit:
         document, photo = workspace.document(query.room), query.photo or None
         return Visit(workspace, document, query.units, query.tab, query.in_room, photo)
@@ -80,7 +87,9 @@ def make_app(
         return Response(jpeg, media_type="image/jpeg")
 
     def download(query: Query, body: bytes) -> Response:
-        name, media_type, data = downloads.download(visit(query), query.format, query.with_photo)
+        name, media_type, data = downloads.download(
+            visit(query), query.format, query.with_photo, launch.sheet
+        )
         header = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
         return Response(data, headers={"Content-Disposition": header}, media_type=media_type)
 
@@ -91,14 +100,28 @@ def make_app(
         workspace.load_all(workspace.changed_since(0)[1])
         return {}
 
+    def list_rooms(query: Query, body: bytes) -> Answer:
+        # Read first, so that a home is in the list by the time that its build is said to be over.
+        building = builder.state
+        return api.listing(workspace, query.since, query.watch, building)
+
+    def build_home(query: Query, body: bytes) -> Answer:
+        return builder.start(BuildRequest.model_validate_json(body), query.units)
+
+    def stop_building(query: Query, body: bytes) -> Answer:
+        builder.stop()
+        return {}
+
     def route(path: str, handler: Handler, method: str = "GET", urgent: bool = True) -> Route:
         limit = MAX_UPLOAD_BYTES if handler is drop else MAX_REQUEST_BYTES
         endpoint = _endpoint(workspace.background.paused()(handler) if urgent else handler)
         return Route(f"/api/{path}", endpoint, methods=[method], max_body_size=limit)
 
     routes = [
-        route("setup", lambda query, _: api.setup(workspace, units, arguments)),
-        route("rooms", lambda it, _: api.listing(workspace, it.since, it.watch), urgent=False),
+        route("setup", lambda query, _: api.setup(workspace, launch)),
+        route("rooms", list_rooms, urgent=False),
+        route("build-home", build_home, "POST"),
+        route("stop-building", stop_building, "POST"),
         route("rooms", drop, "POST"),
         route("predict-all", predict_all, "POST"),
         route("rooms/{room}", get_room),

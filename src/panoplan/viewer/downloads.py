@@ -2,10 +2,12 @@
 
 import io
 import zipfile
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from panoplan.drawing.sheet_settings import SheetSettings
 from panoplan.errors import PhotoError
 from panoplan.exports.exporters import FORMATS, export_bytes, export_files, parse_formats
 from panoplan.exports.options import ExportOptions
@@ -40,7 +42,7 @@ def _missing_extra(extra: str | None) -> str | None:
     return f'pip install "panoplan[{extra}]"'
 
 
-def download(visit: Visit, format: str, with_photo: bool) -> Download:
+def download(visit: Visit, format: str, with_photo: bool, sheet: SheetSettings) -> Download:
     format, document = parse_formats(format)[0], visit.document
     with document.lock:
         content = document.require_content()
@@ -54,7 +56,9 @@ def download(visit: Visit, format: str, with_photo: bool) -> Download:
                     raise
                 # Whatever file the layout names is not to be shown, so it is not exported either.
                 with_photo = False
-    options = ExportOptions(units=visit.units, with_photo=with_photo, image=image, stem=stem)
+    options = ExportOptions(
+        units=visit.units, with_photo=with_photo, image=image, stem=stem, sheet=sheet
+    )
     if isinstance(content, Home):
         return _of_home(visit, content, format, options)
     return _one_file(content, format, options)
@@ -81,4 +85,4 @@ def _of_home(visit: Visit, home: Home, format: str, options: ExportOptions) -> D
     photo = home_api.shown_photo(visit, home)
     layout = home.layout_of(photo)
     stem = safe_stem(printable(layout.name) or photo.name)
-    return _one_file(layout, format, ExportOptions(options.units, options.with_photo, stem=stem))
+    return _one_file(layout, format, replace(options, stem=stem))

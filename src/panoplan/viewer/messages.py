@@ -51,7 +51,19 @@ class RoomRow(TypedDict):
     left_out: NotRequired[bool]
 
 
+class Building(TypedDict):
+    """How far the joining of a home has got. It is over once it has an `error` or an `id`."""
+
+    stage: str
+    done: int
+    total: int
+    error: Refusal | None
+    id: str | None
+    """The home's, among the rooms."""
+
+
 class Listing(TypedDict):
+    building: Building | None
     time: int
     rooms: list[RoomRow]
     order: NotRequired[list[str]]

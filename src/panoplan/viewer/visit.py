@@ -48,3 +48,12 @@ class PointsRequest(Message):
     pointers: Annotated[list[Pointer | CornerDot], Field(max_length=MAX_CORNERS)]
     corners: bool = False
     """True while tracing, when the walls that are there do not count."""
+
+
+class BuildRequest(Message):
+    rooms: Annotated[list[str], Field(max_length=2000)] | None = None
+    """The ids of the rooms whose photos to join. By default, all that are open."""
+    into: str | None = None
+    """The id of a home that they are more photos of."""
+    camera_height: str | None = None
+    """As it was typed."""

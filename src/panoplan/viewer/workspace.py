@@ -155,6 +155,17 @@ class Workspace:
                 return document
         raise PhotoError("not_listed", "was kept, but is taken for a thumbnail or an output", path)
 
+    def open_home(self, file: Path) -> Document:
+        """A home that was just written, wherever it lies."""
+        self.look_again()
+        if not any(place.layout == file for place in self.opened.places):
+            with self._looking:
+                self.opened = replace(self.opened, paths=[*self.opened.paths, file])
+            self.look_again()
+        document = next(it for it in self.changed_since(0)[1] if it.place.layout == file)
+        self._read(document)
+        return document
+
     def look_again(self) -> None:
         with self._looking:
             self.opened = self.opened.again(self._dropped)
