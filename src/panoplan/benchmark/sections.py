@@ -24,6 +24,7 @@ SECTIONS = {
     "datasets": Section("Datasets", "research:dataset_rows"),
     "viewer": Section("The viewer", "viewer:viewer_rows"),
     "home": Section("A home", "homes:home_rows", by_default=False, extra="synth"),
+    "home-exports": Section("A home's exports", "exporting:home_export_rows", by_default=False),
     "large-home": Section(
         "From a home of 25 photos to one of 250",
         "homes:large_home_rows",
