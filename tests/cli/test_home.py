@@ -47,7 +47,7 @@ def test_the_sample_becomes_one_plan_and_a_bad_file_is_named(first_run):
     assert (len(home.storeys), home.loose) == (1, ())
     assert {room.name for room in home.rooms} == NAMES
     assert home.area == pytest.approx(TRUE_AREA, rel=0.06)
-    assert len(home.storeys[0].connections) >= 5
+    assert len(home.storeys[0].connections) >= 4  # The hall may be open to the living room.
     assert [photo.name for photo in home.left_out] == ["broken"]
     assert f"Total: {home.area:.1f} m²" in result.stdout
     assert b"Living room" in (folder / "out/home-1.svg").read_bytes()

@@ -15,24 +15,29 @@ SMALLEST_ROOM = 0.4
 _NARROWEST_NOOK = 0.36
 _WIDEST_SLIT = 0.3
 _SMALLEST_STEP = 0.2
-_IN_LINE = Likeness(errors=np.inf, furthest=0.07, gap=3.0)
+_IN_LINE = Likeness(errors=np.inf, furthest=0.1, gap=1.5)
 
 
 def tidy_rooms(regions: Sequence[shapely.Geometry]) -> list[shapely.Polygon]:
     """Simple polygons with a wall between any two, largest first."""
-    smoothed = (_smoothed(region) for region in regions)
-    polygons = [corners_of(shape) for shape in smoothed if shape.area > SMALLEST_ROOM]
-    if not polygons:
-        return []
-    middles = [wall_ends(polygon).mean(axis=1) for polygon in polygons]
-    errors = [0.06 / np.linalg.norm(edge_vectors(polygon), axis=1) ** 0.5 for polygon in polygons]
-    shapes = aligned(polygons, stack_sightings(polygons, middles, errors), _IN_LINE)
+    # Spacing the walls brings others near enough to be put in line, so it is done twice.
+    shapes = _in_line(_in_line(regions))
     # The small ones first: a large room is the likelier to have swallowed a neighbour's corner.
     rooms: list[shapely.Polygon] = []
     for shape in sorted(shapes, key=lambda shape: shape.area):
         if (room := clear_of(shape, rooms)).area > SMALLEST_ROOM:
             rooms.append(room)
     return rooms[::-1]
+
+
+def _in_line(regions: Sequence[shapely.Geometry]) -> list[shapely.Polygon]:
+    smoothed = (_smoothed(region) for region in regions)
+    polygons = [corners_of(shape) for shape in smoothed if shape.area > SMALLEST_ROOM]
+    if not polygons:
+        return []
+    middles = [wall_ends(polygon).mean(axis=1) for polygon in polygons]
+    errors = [0.06 / np.linalg.norm(edge_vectors(polygon), axis=1) ** 0.5 for polygon in polygons]
+    return aligned(polygons, stack_sightings(polygons, middles, errors), _IN_LINE)
 
 
 def is_tidy(shape: shapely.Polygon) -> bool:
