@@ -101,7 +101,9 @@ def _drop_folder(paths: Sequence[Path]) -> Path:
 
 def _fill(opened: Opened, dropped: Sequence[Path]) -> None:
     inputs = [path for path in opened.paths if path.exists() and not _is_json(path)]
-    if opened.out or (len(inputs) == 1 and is_folder(inputs[0])):
+    # The usual folder also holds what was dropped beside other paths, so it is not searched.
+    is_its_own = opened.out or opened.drop_folder.name != DEFAULT_DROP_FOLDER
+    if opened.drop_folder not in opened.paths and is_its_own:
         dropped = list(_photos_directly_in(opened.drop_folder))
     inputs += (path for path in dropped if path.parent not in opened.paths and is_file(path))
     found = Discovery()

@@ -41,7 +41,7 @@ def saved_near(
     `roots` are the folders that were named. Their subfolders count too, as do their outputs'.
     """
     folders = [real_path(out) for out in outs]
-    for folder in dict.fromkeys(real_path(photo.parent) for photo in photos):
+    for folder in map(real_path, dict.fromkeys(photo.parent for photo in photos)):
         folders += [*_outputs_of(folder), folder]
     for root in map(real_path, roots):
         for top in (*_outputs_of(root), root):
@@ -55,7 +55,8 @@ def match(photos: Sequence[Path], saved: Sequence[SavedLayout]) -> list[Match]:
     matches = [Match() for _ in photos]
     if not layouts:
         return matches
-    paths = [real_path(photo.parent) / photo.name for photo in photos]
+    real_folder = cache(real_path)
+    paths = [real_folder(photo.parent) / photo.name for photo in photos]
     _match_in_place(paths, layouts, matches)
     claimed = {layout.file for found in matches for layout in found.current}
     _match_elsewhere(paths, [it for it in layouts if it.file not in claimed], matches)

@@ -133,7 +133,7 @@ def _text(value: Any) -> str | None:
 
 def _listed(folder: Path, suffix: str) -> Iterable[Path]:
     with suppress(OSError):
-        names = (path for path in sorted(folder.iterdir()) if path.suffix.lower() == suffix)
+        names = (path for path in folder.iterdir() if path.suffix.lower() == suffix)
         return [path for path in names if not path.name.startswith(("._", ".panoplan"))]
     return []
 
