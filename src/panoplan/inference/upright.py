@@ -17,8 +17,7 @@ PROBE_TAPS = (5, 7, 9)
 BANDS = 6
 
 # In log odds.
-_SURE = 0.5
-_VERY_SURE = 4.0
+_SURE = 4.0
 _TRUST = 4.0
 """That the photo's own top, or its tags, point up."""
 _CLEAR_LEAD = 3.0
@@ -51,19 +50,20 @@ def choose_upright(
     Each call of `odds_of` costs a pass of the network, so only the likely faces are tried.
     """
     odds = odds_of(first)
-    if odds.min() > _SURE:
-        return _with_doubt(first, UNCERTAIN_UP in first.warnings and odds.min() < _VERY_SURE)
+    if odds.min() > 0:
+        return _with_doubt(first, UNCERTAIN_UP in first.warnings and odds.min() < _SURE)
     across, ahead, up = yaw_rotation(-(first.yaw or 0)) @ first.rotation
-    others = [-up] if odds[0] <= _SURE else []
-    if odds[1] <= _SURE:
-        sides = [across, -across, ahead, -ahead]
-        others = [*others, *sides] if odds[0] < odds[1] else [*sides, *others]
+    waiting = [-up] if odds[0] < 0 else []
+    if odds[1] < 0:
+        waiting = [*waiting, across, ahead] if odds[0] < odds[1] else [across, ahead, *waiting]
     scores = {first: odds.min()}
-    for direction in others:
+    while waiting and max(scores.values()) < _SURE:
+        direction = waiting.pop(0)
         levelling = level(photo, direction)
-        scores[levelling] = odds_of(levelling).min()
-        if scores[levelling] > _VERY_SURE:
-            break
+        odds = odds_of(levelling)
+        scores[levelling] = odds.min()
+        if odds[0] < min(odds[1], 0) and (direction is across or direction is ahead):
+            waiting.insert(0, -direction)
     best = max(
         scores, key=lambda each: scores[each] + _TRUST * is_expected(photo, each.rotation[2])
     )
