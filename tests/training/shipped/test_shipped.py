@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 import torch
@@ -87,13 +89,35 @@ def rooms(tmp_path_factory):
     return folder
 
 
+TINY = {"steps": 3, "batch_size": 4, "threads": 1, "rows": 4, "columns": 8, "components": 16}
+
+
 def test_one_command_goes_from_nothing_to_a_model(tmp_path, rooms):
-    tiny = {"rooms": 10, "render_width": 256, "rows": 4, "columns": 8, "components": 16}
-    recipe = choose_recipe({"preset": "fast", "steps": 3, "batch_size": 4, "threads": 1} | tiny)
-    assert train(recipe, tmp_path).steps == 3
-    layout = Predictor(tmp_path, threads=1).predict(min(rooms.glob("*.jpg")))
+    given = {"preset": "fast", "rooms": 6, "homes": 1, "render_width": 256, "details": True}
+    assert train(choose_recipe(given | TINY), tmp_path).budget == "3 steps of 4 on 9 rooms"
+    predictor = Predictor(tmp_path, threads=1)
+    analysis = predictor.analyse(min(rooms.glob("*.jpg")))
+    layout = predictor.predict(analysis)
     assert layout.model.startswith("fast@")
     assert layout.room.contains_camera
+    assert sum(analysis.evidence.types.values()) == pytest.approx(1, abs=1e-3)
+
+
+def test_a_run_from_before_tiles_and_details_predicts_resumes_and_is_tuned(tmp_path, rooms):
+    old, tuned, photo = tmp_path / "old", tmp_path / "tuned", min(rooms.glob("*.jpg"))
+    train(choose_recipe({"tiles": 1, "details": False, "homes": 0} | TINY), old, rooms)
+    record = json.loads((old / "run.json").read_text())
+    for key in ("tiles", "details", "homes"):
+        del record["settings"][key]
+    (old / "run.json").write_text(json.dumps(record))
+
+    layout = Predictor(old, threads=1).predict(photo)
+    assert (layout.type, layout.room.fixtures) == (None, ())
+    for recipe in (choose_recipe(TINY, old), choose_recipe({"init": str(old)})):
+        assert (recipe.settings.tiles, recipe.settings.details) == (1, False)
+    given = {"init": str(old), "details": True, "steps": 1, "views": 1, "threads": 1}
+    train(choose_recipe(given), tuned, rooms)
+    assert Predictor(tuned, threads=1).analyse(photo).evidence.types
 
 
 def test_fine_tuning_starts_from_the_built_in_weights(tmp_path, rooms):
