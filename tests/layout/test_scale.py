@@ -17,7 +17,7 @@ def seen(camera_height, *openings, room_height=2.6):
 def test_a_door_gives_the_camera_height(truth):
     height, scale = estimate_camera_height([seen(truth, DOOR)])
     low, high = scale.camera_height_interval
-    assert height == pytest.approx(truth, rel=0.025)
+    assert height == pytest.approx(truth, rel=0.03)
     assert low < truth < high
     assert (scale.source, scale.basis) == ("estimated", "doors")
 

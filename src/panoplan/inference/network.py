@@ -20,7 +20,6 @@ from panoplan.walls.evidence import (
     SCENE_KINDS,
     Evidence,
     FixtureEvidence,
-    HeightGuess,
     LeafEvidence,
     OpeningEvidence,
     RowDistributions,
@@ -31,7 +30,7 @@ Outputs = dict[str, Array]
 Patches = dict[int, Array]
 """The backbone's features (rows, columns, WIDTH) of the view, by the block that gave them."""
 
-_WHOLE_SCENE = ("ratio", "scene", "types", "camera")
+_WHOLE_SCENE = ("ratio", "scene", "types")
 _MIRRORED_BOX = np.array([-1 if "right" in part else 1 for part in FIXTURE_BOX])[:, None, None]
 
 
@@ -65,7 +64,6 @@ def _with_details(evidence: Evidence, outputs: Outputs) -> Evidence:
         leaves=LeafEvidence(outputs["leaf_kinds"], outputs["swings"], outputs["hinge"]),
         fixtures=FixtureEvidence(outputs["fixture_kinds"], outputs["fixture_boxes"]),
         types=dict(zip(ROOM_TYPES, outputs["types"].tolist(), strict=True)),
-        camera_height=HeightGuess(*np.exp(outputs["camera"]).tolist()),
     )
 
 

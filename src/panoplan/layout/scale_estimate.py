@@ -18,7 +18,7 @@ CAMERA_HEIGHTS = np.geomspace(0.4, 3.0, 600)
 
 # Mixtures of (share, median in metres, spread of the logarithm).
 Mixture = tuple[tuple[float, float, float], ...]
-USUAL_CAMERAS: Mixture = ((0.25, 1.25, 0.12), (0.6, 1.56, 0.065), (0.15, 1.05, 0.3))
+USUAL_CAMERAS: Mixture = ((0.25, 1.22, 0.12), (0.6, 1.565, 0.065), (0.15, 1.05, 0.3))
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,14 @@ class Building:
 # so only the tripod's usual heights tell the two apart.
 BUILDINGS = (
     Building(
-        share=0.85,
-        doors=((0.85, 2.02, 0.02), (0.1, 2.15, 0.04), (0.05, 2.05, 0.25)),
+        share=0.8,
+        doors=((0.85, 2.015, 0.02), (0.1, 2.15, 0.04), (0.05, 2.05, 0.25)),
         ceilings=((0.8, 2.53, 0.065), (0.2, 2.9, 0.2)),
     ),
     Building(
-        share=0.15,
-        doors=((0.95, 2.45, 0.05), (0.05, 2.3, 0.25)),
-        ceilings=((0.8, 3.0, 0.08), (0.2, 3.4, 0.2)),
+        share=0.2,
+        doors=((0.75, 2.45, 0.045), (0.2, 2.7, 0.06), (0.05, 2.3, 0.25)),
+        ceilings=((0.8, 3.05, 0.09), (0.2, 3.5, 0.2)),
     ),
 )
 READING_ERROR = 0.015

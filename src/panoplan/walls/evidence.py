@@ -62,15 +62,6 @@ class FixtureEvidence:
     """(7, R, C), in the order of `FIXTURE_BOX`."""
 
 
-@dataclass(frozen=True)
-class HeightGuess:
-    """The camera's height, judged from the sizes of all that is in sight."""
-
-    metres: float
-    spread: float
-    """The expected error, as a share."""
-
-
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """N evenly spaced columns round a full turn. Networks give only some of the optional parts."""
@@ -97,7 +88,6 @@ class Evidence:
     fixtures: FixtureEvidence | None = None
     types: dict[str, float] | None = None
     """The probability of each type of room."""
-    camera_height: HeightGuess | None = None
 
     @property
     def longitudes(self) -> Array:

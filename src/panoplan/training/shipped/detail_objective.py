@@ -1,11 +1,11 @@
-"""What the head is taught about a room's type, scale, door leaves and fixtures, and its loss."""
+"""What the head is taught about a room's type, door leaves and fixtures, and its loss."""
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from panoplan.datasets.sample import NOT_A_ROOM, Sample
+from panoplan.datasets.sample import Sample
 from panoplan.geometry.fixtures import FIXTURE_KINDS, Fixture
 from panoplan.geometry.frame import Array, column_longitudes, plan_points, turn_plan
 from panoplan.geometry.polygon import cast_rays
@@ -23,7 +23,6 @@ WEIGHTS = {
     "swings": 0.3,
     "hinge": 0.3,
     "types": 0.4,
-    "camera": 0.15,
 }
 UNKNOWN = -100
 """The class that torch's cross-entropy passes over."""
@@ -103,7 +102,6 @@ def detail_targets(
     """For `sample`, seen as `room`. `furnished` says that its label has every leaf and fixture."""
     kinds, boxes = fixture_targets(room, *grid)
     leaves = leaf_targets(room, sample.tags, columns)
-    on_floor = not {NOT_A_ROOM, ON_STEPS} & set(sample.tags)
     if not furnished:
         leaves[:] = UNKNOWN
     if not furnished or ON_STEPS in sample.tags:
@@ -114,8 +112,6 @@ def detail_targets(
         "fixture_boxes": torch.from_numpy(boxes).float(),
         "leaves": torch.from_numpy(leaves),
         "type": torch.tensor(UNKNOWN if room_type is None else ROOM_TYPES.index(room_type)),
-        "log_height": torch.tensor(room.camera_height).log(),
-        "has_scale": torch.tensor(float(sample.has_true_scale and on_floor)),
     }
 
 
@@ -135,8 +131,6 @@ def detail_losses(logits: dict[str, Tensor], targets: dict[str, Tensor]) -> dict
     boxes = (logits["fixture_boxes"] - targets["fixture_boxes"]).abs()
     # A near fixture fills many patches, and a far one few.
     nearness = targets["fixture_boxes"][..., 0].exp().clamp(0.3, 2)
-    off = (logits["log_height"] - targets["log_height"]).abs()
-    laplace = off / logits["log_spread"].exp() + logits["log_spread"]
     terms = {
         "fixture_kinds": _cross_entropy(logits["fixture_kinds"], targets["fixture_kinds"]),
         "fixture_boxes": weighted_mean(boxes, (targets["fixture_kinds"] > 0) * nearness),
@@ -144,6 +138,5 @@ def detail_losses(logits: dict[str, Tensor], targets: dict[str, Tensor]) -> dict
         "swings": _cross_entropy(logits["swings"], swings),
         "hinge": weighted_mean(hinge, (hinges != UNKNOWN).float()),
         "types": _cross_entropy(logits["types"], targets["type"], smoothing=0.05),
-        "camera": weighted_mean(laplace, targets["has_scale"]),
     }
     return {name: WEIGHTS[name] * value for name, value in terms.items()}

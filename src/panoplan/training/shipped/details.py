@@ -1,6 +1,4 @@
-"""The head's branch for all but the room's shape: its type, scale, door leaves and fixtures."""
-
-import math
+"""The head's branch for all but the room's shape: its type, door leaves and fixtures."""
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +11,6 @@ from panoplan.walls.evidence import FIXTURE_BOX, LEAF_KINDS, SWINGS
 
 LEAF_OUTPUTS = {"leaf_kinds": 1 + len(LEAF_KINDS), "swings": 1 + len(SWINGS), "hinge": 1}
 _CHANNELS = 64
-_TYPICAL_CAMERA, _TYPICAL_SPREAD = math.log(1.45), math.log(0.08)
 _BACKGROUND_ODDS = 6.0
 
 
@@ -39,7 +36,6 @@ class Details(nn.Module):
             nn.GELU(),
             nn.Linear(width, len(ROOM_TYPES)),
         )
-        self.camera = nn.Sequential(nn.Linear(2 * width, width), nn.GELU(), nn.Linear(width, 2))
 
     def forward(self, features: Tensor, grid: Tensor, tokens: Tensor) -> dict[str, Tensor]:
         """Logits, from the head's input, its last `grid` and its `tokens` for the columns."""
@@ -48,15 +44,12 @@ class Details(nn.Module):
         background, kinds, boxes = fixtures.split([1, len(FIXTURE_KINDS), len(FIXTURE_BOX)], -1)
         tokens = self.ring(tokens + self.fold(things.transpose(1, 2)))
         leaves = self.leaves(tokens).reshape(len(tokens), tokens.shape[1] * self.fine, -1).float()
-        whole = pooled(tokens)
-        log_height, log_spread = self.camera(whole).float().unbind(-1)
+        whole = torch.cat([pooled(tokens), pooled(things.flatten(1, 2))], dim=-1)
         return {
             "fixture_kinds": torch.cat([background + _BACKGROUND_ODDS, kinds], dim=-1),
             "fixture_boxes": 0.3 * boxes,
             **dict(zip(LEAF_OUTPUTS, leaves.split([*LEAF_OUTPUTS.values()], -1), strict=True)),
-            "types": self.types(torch.cat([whole, pooled(things.flatten(1, 2))], dim=-1)).float(),
-            "log_height": _TYPICAL_CAMERA + 0.15 * log_height,
-            "log_spread": _TYPICAL_SPREAD + log_spread,
+            "types": self.types(whole).float(),
         }
 
 
@@ -69,5 +62,4 @@ def name_details(logits: dict[str, Tensor]) -> dict[str, Tensor]:
         "swings": logits["swings"].softmax(-1).transpose(1, 2),
         "hinge": logits["hinge"][..., 0].sigmoid(),
         "types": logits["types"].softmax(-1),
-        "camera": torch.stack([logits["log_height"], logits["log_spread"]], dim=-1),
     }

@@ -24,7 +24,7 @@ class ShippedSettings(RoomSettings):
     """Principal components kept of each tap."""
     channels: int = Field(96, gt=0)
     details: bool = False
-    """Whether the head also gives the room's type, its scale, door leaves and fixtures."""
+    """Whether the head also gives the room's type, door leaves and fixtures."""
     mirrored_pass: bool = False
     """Whether predicting averages a second, mirrored pass."""
     floor_shift: float = Field(0.3, ge=0, lt=1)
