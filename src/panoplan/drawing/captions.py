@@ -14,6 +14,7 @@ from panoplan.layout.quantities import (
     length_text,
     printable,
     scale_note,
+    wall_status,
 )
 from panoplan.layout.spreading import is_lone_room
 
@@ -70,11 +71,7 @@ def walls_as_seen(part: Storey, room: HomeRoom) -> tuple[Wall, ...]:
 
 def wall_note(room: Layout, wall: Wall) -> str:
     """How the wall is known."""
-    if wall.open:
-        return "open edge" + ", taped" * (wall.index in room.taped_walls)
-    facts = ["seen" if wall.seen else "inferred"]
-    facts += ["doubtful"] * wall.doubtful + ["taped"] * (wall.index in room.taped_walls)
-    return ", ".join(facts)
+    return wall_status(wall) + ", taped" * (wall.index in room.taped_walls)
 
 
 def size_text(room: Layout, units: str) -> str:

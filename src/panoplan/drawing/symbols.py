@@ -89,17 +89,17 @@ def camera_symbol(position: Array, size: float, longitude: float) -> list[Shape 
     return [Line("view", wedge + position), Shape("camera", (dot + position,))]
 
 
-def arrowhead(role: str, tip: Array, way: Array, size: float) -> Shape:
-    """`way` is a unit vector."""
+def arrowhead(role: str, tip: Array, way: Array, size: float, spread: float = 0.45) -> Shape:
+    """`way` is a unit vector, and `spread` half its width over its length."""
     across = np.array([way[1], -way[0]])
-    corners = np.array([[0, 0], [0.45, -1], [0, -0.78], [-0.45, -1]]) * size
+    corners = np.array([[0, 0], [spread, -1], [0, -0.78], [-spread, -1]]) * size
     return Shape(role, (tip + corners @ [across, way],))
 
 
 def north_symbol(centre: Array, radius: float, degrees: float) -> list[Shape | Line]:
     way = plan_points(np.radians(degrees))
     ring = Line("leader", _oval(centre[0], centre[1], radius, radius))
-    return [ring, arrowhead("arrow", centre + radius * way, way, 1.65 * radius)]
+    return [ring, arrowhead("arrow", centre + radius * way, way, 1.85 * radius, spread=0.22)]
 
 
 def fixture_symbol(fixture: Fixture) -> list[Shape | Line]:

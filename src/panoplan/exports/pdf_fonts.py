@@ -25,7 +25,9 @@ def ideograph_font(characters: set[int], folder: Path) -> Path:
     """Noto Sans CJK as TrueType, since some readers can't copy text from its own kind of font."""
     whole = uharfbuzz.Blob.from_file_path(str(noto_cjk_sans_jp_regular.FONT_PATH))
     font = uharfbuzz.Font(uharfbuzz.Face(whole))
-    glyphs = {code: glyph for code in sorted(characters) if (glyph := font.get_nominal_glyph(code))}
+    # One character has other forms in Japanese than in Chinese, and only kana tell the two apart.
+    language = "ja" if any(0x3040 <= code <= 0x30FF for code in characters) else "zh-Hans"
+    glyphs = {code: glyph for code in sorted(characters) if (glyph := _glyph(font, code, language))}
     outlines, metrics = {}, {}
     for name, glyph in {
         ".notdef": 0,
@@ -48,3 +50,13 @@ def ideograph_font(characters: set[int], folder: Path) -> Path:
     builder.setupPost()
     builder.save(path := folder / "ideographs.ttf")
     return path
+
+
+def _glyph(font: uharfbuzz.Font, character: int, language: str) -> int:
+    """0 if the font has none."""
+    text = uharfbuzz.Buffer()
+    text.add_codepoints([character])
+    text.language = language
+    text.guess_segment_properties()
+    uharfbuzz.shape(font, text)
+    return text.glyph_infos[0].codepoint if font.get_nominal_glyph(character) else 0
