@@ -1,12 +1,12 @@
 """A home as Wavefront OBJ, in the same frame as the GLB, with its material and texture."""
 
 import io
-import zipfile
 
 import numpy as np
 from PIL import Image
 
 from panoplan.drawing.captions import NOT_JOINED, description, home_name, numbered_name
+from panoplan.exports.archive import zip_bytes
 from panoplan.exports.images import png_bytes
 from panoplan.exports.options import ExportOptions
 from panoplan.exports.textures import textured_meshes
@@ -41,14 +41,8 @@ def write_obj(home: Home, options: ExportOptions) -> bytes:
 
 
 def write_obj_zip(home: Home, options: ExportOptions) -> bytes:
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for extension, data in write_obj_files(home, options).items():
-            entry = zipfile.ZipInfo(f"{printable(options.stem)}.{extension}")
-            entry.external_attr = 0o644 << 16
-            method = zipfile.ZIP_STORED if extension.endswith("png") else zipfile.ZIP_DEFLATED
-            archive.writestr(entry, data, method, 1)
-    return stream.getvalue()
+    files = write_obj_files(home, options)
+    return zip_bytes({f"{printable(options.stem)}.{end}": data for end, data in files.items()})
 
 
 def write_obj_files(home: Home, options: ExportOptions) -> dict[str, bytes]:

@@ -32,9 +32,8 @@ def photo_pixels(shot: Layout | HomePhoto, options: ExportOptions) -> Array:
     latest: dict[object, Array] = options.shared("pixels", dict)
     if shot.photo not in latest:
         photo = _find_photo(shot, options)
-        large_enough = photo.pixels.shape[1] >= min(EXPORT_WIDTH, photo.frame.width - 1)
         latest.clear()
-        latest[shot.photo] = photo.pixels if large_enough else photo.at_width(EXPORT_WIDTH)
+        latest[shot.photo] = _at_most(photo, EXPORT_WIDTH)
     return latest[shot.photo]
 
 
@@ -43,6 +42,18 @@ def home_photo_pixels(photo: HomePhoto, options: ExportOptions) -> Array | None:
     if options.image is None and photo.loaded_photo:
         options = replace(options, image=photo.loaded_photo)
     return photo_pixels(photo, options) if has_photo(photo, options) else None
+
+
+def sharp_pixels(photo: HomePhoto, options: ExportOptions, width: int) -> Array:
+    """As `photo_pixels`, at most `width` wide, and not kept."""
+    if options.image is None and photo.loaded_photo:
+        options = replace(options, image=photo.loaded_photo)
+    return _at_most(_find_photo(photo, options, width), width)
+
+
+def _at_most(photo: Photo, width: int) -> Array:
+    large_enough = photo.pixels.shape[1] >= min(width, photo.frame.width - 1)
+    return photo.pixels if large_enough else photo.at_width(width)
 
 
 def attach_folder(home: Home, options: ExportOptions) -> tuple[Home, ExportOptions]:
@@ -86,8 +97,10 @@ def _is_of(layout: Layout | HomePhoto, photo: Photo) -> bool:
     return sha256 == photo.sha256 or bool(picture and picture == picture_digest(photo.original))
 
 
-def _find_photo(layout: Layout | HomePhoto, options: ExportOptions) -> Photo:
-    photo = options.image if isinstance(options.image, Photo) else _load(layout, options)
+def _find_photo(
+    layout: Layout | HomePhoto, options: ExportOptions, width: int = EXPORT_WIDTH
+) -> Photo:
+    photo = options.image if isinstance(options.image, Photo) else _load(layout, options, width)
     if not (layout.photo.sha256 is None or options.allow_changed_photo or _is_of(layout, photo)):
         message = (
             "not the photo that the layout was made from, or changed since; name the original "
@@ -97,9 +110,9 @@ def _find_photo(layout: Layout | HomePhoto, options: ExportOptions) -> Photo:
     return photo
 
 
-def _load(layout: Layout | HomePhoto, options: ExportOptions) -> Photo:
+def _load(layout: Layout | HomePhoto, options: ExportOptions, width: int) -> Photo:
     if options.image is not None:
-        return load_photo(options.image, width=EXPORT_WIDTH, check=False, frame=layout.frame)
+        return load_photo(options.image, width=width, check=False, frame=layout.frame)
     path = layout.photo.path
     if path is None:
         message = "the layout does not say where its photo is; name it with --image"
@@ -108,7 +121,7 @@ def _load(layout: Layout | HomePhoto, options: ExportOptions) -> Photo:
         message = "the layout's photo is not here; if it has moved, name it with --image"
         raise ExportError("photo_missing", message, path)
     try:
-        return load_photo(path, width=EXPORT_WIDTH, check=False, frame=layout.frame)
+        return load_photo(path, width=width, check=False, frame=layout.frame)
     except PhotoError as cause:
         message = f"{cause.message}; name the layout's photo with --image"
         raise ExportError("photo_changed", message, path) from cause
