@@ -18,8 +18,8 @@ BANDS = 6
 
 # In log odds.
 _SURE = 4.0
-_TRUST = 4.0
-"""That the photo's own top, or its tags, point up."""
+_TRUST = 5.5
+"""That the photo's top, or its tags, point up. A bare bathroom can look better upside down."""
 _CLEAR_LEAD = 3.0
 
 
