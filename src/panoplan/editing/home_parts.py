@@ -9,7 +9,7 @@ import shapely
 from panoplan.editing.edit import Message, Part
 from panoplan.errors import LayoutError
 from panoplan.geometry.frame import Array, plan_longitude
-from panoplan.geometry.polygon import dominant_direction, edge_vectors
+from panoplan.geometry.polygon import dominant_direction
 from panoplan.layout.home import Home, HomePhoto, HomeRoom, Storey
 
 
@@ -70,7 +70,7 @@ def floor_of(rooms: Iterable[HomeRoom]) -> shapely.Geometry:
 
 def direction_of(rooms: Sequence[HomeRoom]) -> float:
     """The main direction of some rooms' walls, exactly along one of them."""
-    edges = np.concatenate([edge_vectors(room.floor_polygon) for room in rooms])
+    edges = np.concatenate([room.edges for room in rooms])
     longitudes, lengths = plan_longitude(edges), np.hypot(*edges.T)
     skews = np.sin(2 * (longitudes - dominant_direction(longitudes, lengths)))
     return float(longitudes[np.abs(skews).argmin()])

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -51,7 +52,7 @@ class Standpoint:
         spot = inside or room.room.shape.representative_point().coords[0]
         return cls(home, part, room, HomePhoto("", spot, 0.0, room.camera_height), False)
 
-    @property
+    @cached_property
     def view(self) -> HomeRoom:
         """An opening that is added to it gets an id that no room of the home has."""
         seen = self.eye.sees(self.room.room)

@@ -65,7 +65,7 @@ def square_axis(vector: Array, main: float, tolerance: float = SNAP_ANGLE) -> Ar
 
 def _main_axis(room: Room) -> float:
     """As `room.direction`, but exactly along a wall: a slightly slanted one can't pull it off."""
-    longitudes = plan_longitude(edge_vectors(room.floor_polygon))
+    longitudes = plan_longitude(room.edges)
     skews = wrap_angle(longitudes - room.direction, np.pi / 2)
     return float(longitudes[np.abs(skews).argmin()])
 

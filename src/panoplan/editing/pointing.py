@@ -14,7 +14,7 @@ from panoplan.geometry.frame import (
     height_at,
     plan_points,
 )
-from panoplan.geometry.polygon import cross, edge_vectors, inward_normals
+from panoplan.geometry.polygon import cross, inward_normals
 from panoplan.geometry.room import Room
 
 # Nearer the horizon than this, one pixel is metres.
@@ -33,7 +33,7 @@ def point_on_level(room: Room, ray: ArrayLike, ceiling: bool) -> Array:
 
 def distance_to_wall(room: Room, wall: int, ray: ArrayLike) -> float:
     """The horizontal distance at which a ray from the camera meets a wall's endless plane."""
-    edge = edge_vectors(room.floor_polygon)[wall]
+    edge = room.edges[wall]
     reach = float(cross(room.floor_polygon[wall], edge))
     facing = float(cross(plan_points(direction_to_angles(ray)[0]), edge))
     if reach * facing <= 0:
@@ -43,7 +43,7 @@ def distance_to_wall(room: Room, wall: int, ray: ArrayLike) -> float:
 
 def distance_along(room: Room, wall: int, point: ArrayLike) -> float:
     """How far a plan point lies along a wall from its first corner."""
-    edge = edge_vectors(room.floor_polygon)[wall]
+    edge = room.edges[wall]
     return float((np.asarray(point) - room.floor_polygon[wall]) @ edge / room.wall_lengths[wall])
 
 
@@ -71,7 +71,7 @@ def surface_point(room: Room, origin: ArrayLike, ray: ArrayLike) -> Array:
     Surfaces seen from behind are passed through, as in a view from outside that cuts them away.
     """
     start, ray = np.asarray(origin, dtype=float), np.asarray(ray, dtype=float)
-    polygon, edges = room.floor_polygon, edge_vectors(room.floor_polygon)
+    polygon, edges = room.floor_polygon, room.edges
     level = room.ceiling_z if ray[2] > 0 else -room.camera_height
     with np.errstate(divide="ignore", invalid="ignore"):
         facing = cross(ray[:2], edges)

@@ -16,7 +16,7 @@ from panoplan.editing.pointing import (
 )
 from panoplan.errors import LayoutError
 from panoplan.geometry.frame import Array, plan_longitude
-from panoplan.geometry.polygon import cast_rays, clockwise_area, cross, edge_vectors, inward_normals
+from panoplan.geometry.polygon import cast_rays, clockwise_area, cross, inward_normals
 from panoplan.geometry.room import Opening, Room
 
 ON_THE_FLOOR = 0.02
@@ -80,7 +80,7 @@ def with_floor_level(room: Room, factor: float) -> Room:
 def in_line(old: Room, source: int, polygon: Array, wall: int) -> bool:
     """Whether a wall of `polygon` lies on the line of the old room's wall `source`."""
     ends = np.take(polygon, [wall, wall + 1], axis=0, mode="wrap")
-    direction = edge_vectors(old.floor_polygon)[source] / old.wall_lengths[source]
+    direction = old.edges[source] / old.wall_lengths[source]
     return bool(np.abs(cross(ends - old.floor_polygon[source], direction)).max() < UNMOVED)
 
 

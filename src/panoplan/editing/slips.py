@@ -3,7 +3,6 @@
 import numpy as np
 
 from panoplan.geometry.frame import plan_longitude, wrap_angle
-from panoplan.geometry.polygon import edge_vectors
 from panoplan.geometry.room import Room
 from panoplan.geometry.units import Length, format_area, format_length, suggest_unit
 from panoplan.layout.measurements import Measurement
@@ -35,7 +34,7 @@ def typing_slips(
 
 def skewing_slips(old: Room, new: Room) -> tuple[str, ...]:
     """Measured lengths that fit together only in a crooked room."""
-    before, after = (plan_longitude(edge_vectors(room.floor_polygon)) for room in (old, new))
+    before, after = (plan_longitude(room.edges) for room in (old, new))
     turns = np.abs(wrap_angle(after - before))
     if turns.max() <= _SKEW:
         return ()

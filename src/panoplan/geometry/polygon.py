@@ -10,13 +10,18 @@ def cross(first: Array, second: Array) -> Array:
     return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
 
 
+def next_corners(polygon: Array) -> Array:
+    """Where each edge ends. Several times as quick as `np.roll`, which a drag notices."""
+    return np.concatenate([polygon[1:], polygon[:1]])
+
+
 def edge_vectors(polygon: Array) -> Array:
-    return np.roll(polygon, -1, axis=0) - polygon
+    return next_corners(polygon) - polygon
 
 
 def clockwise_area(polygon: Array) -> float:
     """The area, negative if the polygon runs counter-clockwise from above."""
-    return float(-cross(polygon, np.roll(polygon, -1, axis=0)).sum() / 2)
+    return float(-cross(polygon, next_corners(polygon)).sum() / 2)
 
 
 def as_clockwise(polygon: ArrayLike) -> Array:

@@ -202,7 +202,7 @@ class Room:
             raise LayoutError("bad_polygon", "two neighbouring corners are at the same place")
         if not self.shape.is_valid:
             raise LayoutError("walls_cross", "the walls cross or touch each other")
-        if clockwise_area(polygon) <= 0:
+        if self.area <= 0:
             raise LayoutError("bad_polygon", "the corners must run clockwise, seen from above")
 
     def _check_wall_features(self) -> None:
@@ -220,10 +220,15 @@ class Room:
         return shapely.Polygon(self.floor_polygon)
 
     @cached_property
-    def wall_lengths(self) -> Array:
-        return np.hypot(*edge_vectors(self.floor_polygon).T)
+    def edges(self) -> Array:
+        """(N, 2): from each wall's first corner to its second."""
+        return edge_vectors(self.floor_polygon)
 
-    @property
+    @cached_property
+    def wall_lengths(self) -> Array:
+        return np.hypot(*self.edges.T)
+
+    @cached_property
     def area(self) -> float:
         return clockwise_area(self.floor_polygon)
 
@@ -290,8 +295,7 @@ class Room:
 
     def point_on_wall(self, wall: int, distance: float) -> Array:
         """The plan position `distance` along a wall from its first corner."""
-        edge = edge_vectors(self.floor_polygon)[wall]
-        return self.floor_polygon[wall] + edge * (distance / self.wall_lengths[wall])
+        return self.floor_polygon[wall] + self.edges[wall] * (distance / self.wall_lengths[wall])
 
     def opening_ends(self, opening: Opening) -> Array:
         """(2, 2): the plan positions of its start and its end."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from panoplan.geometry.frame import Array
-from panoplan.geometry.polygon import edge_vectors, inward_normals
+from panoplan.geometry.polygon import inward_normals
 from panoplan.geometry.room import Room
 
 _PARALLEL = np.cos(np.radians(20))
@@ -38,7 +38,7 @@ class WallTable:
         ]
         self._starts = np.concatenate([room.floor_polygon for room in rooms])
         self._lengths = np.concatenate([room.wall_lengths for room in rooms])
-        edges = np.concatenate([edge_vectors(room.floor_polygon) for room in rooms])
+        edges = np.concatenate([room.edges for room in rooms])
         self._alongs = edges / self._lengths[:, None]
         self._inwards = np.concatenate([inward_normals(room.floor_polygon) for room in rooms])
 
