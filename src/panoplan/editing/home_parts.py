@@ -70,7 +70,7 @@ def floor_of(rooms: Iterable[HomeRoom]) -> shapely.Geometry:
 
 def direction_of(rooms: Sequence[HomeRoom]) -> float:
     """The main direction of some rooms' walls, exactly along one of them."""
-    edges = np.concatenate([room.edges for room in rooms])
+    edges = np.concatenate([room.room.edges for room in rooms])
     longitudes, lengths = plan_longitude(edges), np.hypot(*edges.T)
     skews = np.sin(2 * (longitudes - dominant_direction(longitudes, lengths)))
     return float(longitudes[np.abs(skews).argmin()])
