@@ -185,7 +185,7 @@ class ShippedRecipe(Recipe[ShippedSettings]):
             settings.taps
         )
         spec = ModelSpec(
-            name=settings.preset if settings.init is None else f"{settings.preset}-tuned",
+            name=settings.name or settings.preset + ("" if settings.init is None else "-tuned"),
             width=settings.columns * PATCH,
             height=settings.rows * PATCH,
             parameters=backbone + sum(each.numel() for each in network.parameters()),

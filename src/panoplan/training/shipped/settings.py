@@ -11,8 +11,14 @@ TAPS = tuple(tap for taps in STAGES.values() for tap in taps)
 
 
 class ShippedSettings(RoomSettings):
-    free_on_resume: ClassVar[frozenset[str]] = RoomSettings.free_on_resume | {"cache"}
+    free_on_resume: ClassVar[frozenset[str]] = RoomSettings.free_on_resume | {
+        "cache",
+        "name",
+        "floor_shift",
+    }
 
+    name: str | None = Field(None, pattern=r"^[\w.-]{1,40}$")
+    """What layouts call the model. By default its preset, with `-tuned` after fine-tuning."""
     rows: int = Field(22, gt=1, le=64)
     """The backbone's input, in 14-pixel patches."""
     columns: int = Field(48, gt=0, le=128, multiple_of=4)
@@ -59,7 +65,7 @@ COMMON: dict[str, Any] = {
     "clip_norm": 2.0,
 }
 PRESETS: dict[str, dict[str, Any]] = {
-    "accurate": {"rooms": 12_000, "epochs": 7, "mirrored_pass": True},
+    "accurate": {"rooms": 12_000, "epochs": 7, "tiles": 3, "details": True, "mirrored_pass": True},
     "fast": {"rooms": 8_000, "epochs": 7, "rows": 18, "columns": 40},
 }
 SMALL: dict[str, Any] = {"rooms": 1_000, "epochs": 6}
