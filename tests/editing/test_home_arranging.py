@@ -6,7 +6,7 @@ from panoplan.editing.edits import NeedsConfirmation
 from panoplan.editing.home_edits import apply_home_edit as edit
 from panoplan.errors import LayoutError
 from panoplan.layout.home_file import from_document
-from tests.editing.test_home_rooms import bounds, room, tape
+from tests.editing.test_home_rooms import bounds, room, span, tape
 
 BY_DOORS = {"door": {"room": 1, "opening": 3}, "to": {"room": 4, "opening": 5}}
 # From the hall's photo, which faces 30°, door 3 lies at (-1, -1.6) in the storey's frame.
@@ -126,6 +126,11 @@ def test_a_room_is_split_and_merged_again(flat, wall):
         1,
     )
     assert [hole.id for hole in merged.openings] == [1, 4] and not merged.room.open_walls
+
+
+def test_a_window_that_a_split_runs_through_is_cut_and_not_moved(flat):
+    split = edit(flat, "split_room", room=2, start=(3, 1.2), end=(5, 1.2))
+    assert span(split, 2, 4) == [1.2, 2]
 
 
 def test_merging_takes_away_the_wall_and_its_door(flat):

@@ -1,6 +1,7 @@
 """A room's edits in a home: shared walls and doors move for both rooms, and measurements hold."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from panoplan.editing.edits import NeedsConfirmation
 from panoplan.editing.home_edits import apply_home_edit as edit
-from panoplan.errors import LayoutError, LengthError
+from panoplan.errors import LayoutError, LayoutWarning, LengthError
 from panoplan.geometry.room import Leaf
 from panoplan.layout.home_file import from_document
 
@@ -114,6 +115,12 @@ def test_one_taped_length_scales_the_home_and_more_correct_it(flat):
     assert [len(room.taped_walls) for room in from_document(third.to_dict()).rooms] == [1, 1, 1, 0]
     shapes = [room.room.shape for room in third.storeys[0].rooms]
     assert all(0.13 < one.distance(two) < 0.14 for one, two in combinations(shapes, 2))
+
+
+def test_a_warning_about_the_scale_goes_with_that_scale(flat):
+    warned = replace(flat, warnings=(LayoutWarning("scale_disagrees", "Check the height."),))
+    assert edit(warned, "rename", in_room=1, name="Lobby").warnings == warned.warnings
+    assert edit(warned, "type_camera_height", in_room=1, text=1.4).warnings == ()
 
 
 def test_a_neighbours_measurement_holds_or_is_named(flat):

@@ -27,8 +27,9 @@ def test_a_shoot_is_joined_takes_more_photos_and_stays_apart_from_the_next(
     editor, kept = start(), tmp_path / "panoplan-rooms"
     state = built(editor, rooms=drop(editor, repository, "Hall", "Kitchen"), camera_height="1,45")
     assert (state["error"], editor.rooms()["home"]["id"]) == (None, state["id"])
-    editor.edit(editor.open("home"), "rename_home", name="Elm Row")
-    built(editor, rooms=drop(editor, repository, "Office"), into=state["id"])
+    named = editor.edit(editor.open("home"), "rename_home", name="Elm Row")
+    editor.edit(named, "remove_photo", photo="Hall")
+    built(editor, rooms=drop(editor, repository, "Office", "Hall"), into=state["id"])
     home = Home.load(kept / "home.json")
     assert {photo.name for photo in home.photos} == {"Hall", "Kitchen", "Office"}
     assert (home.name, home.camera_height) == ("Elm Row", pytest.approx(1.45))

@@ -9,6 +9,7 @@ from panoplan.layout.layout import MAX_NAME_LENGTH, Layout
 
 Id = Annotated[int, Field(ge=1)]
 Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
+Degrees = Annotated[float, Field(ge=-3600, le=3600)]
 Part = Literal["corner", "opening", "fixture", "room"]
 
 

@@ -1,13 +1,12 @@
 """Edits to what stands on the floor: sanitary ware, kitchen units and stairs."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Literal
 
 import numpy as np
 import shapely
-from pydantic import Field
 
-from panoplan.editing.edit import Edit, Id, Proposal
+from panoplan.editing.edit import Degrees, Edit, Id, Proposal
 from panoplan.editing.pointer import Pointer
 from panoplan.editing.pointing import nearest_on_wall, nearest_wall
 from panoplan.errors import LayoutError
@@ -105,7 +104,7 @@ class TurnFixture(FixtureEdit):
     """Clockwise about its centre."""
 
     op: Literal["turn_fixture"]
-    degrees: Annotated[float, Field(ge=-360, le=360)]
+    degrees: Degrees
 
     def propose(self, layout: Layout, units: str) -> Proposal:
         old = layout.room.fixture(self.fixture)

@@ -5,7 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from panoplan.editing import home_floors, home_joining, home_lengths, home_notes, home_storeys
+from panoplan.editing import (
+    home_detaching,
+    home_floors,
+    home_joining,
+    home_lengths,
+    home_notes,
+    home_storeys,
+)
 from panoplan.editing.edit import Edit
 from panoplan.editing.edits import Outcome, RoomEdit, lost_openings, parse_edit
 from panoplan.editing.holding import broken, what_would_change, without
@@ -25,8 +32,8 @@ WholeHomeEdit = (
     home_joining.AcceptPlacement
     | home_joining.JoinDoors
     | home_joining.PlacePart
-    | home_joining.Detach
-    | home_joining.DetachAt
+    | home_detaching.Detach
+    | home_detaching.DetachAt
     | home_storeys.MoveToStorey
     | home_storeys.RenameStorey
     | home_storeys.OrderStorey

@@ -56,7 +56,7 @@ class SplitRoom(HomeEdit):
         chord = self._chord(room)
         # A hair's breadth parts the floor as well as a wall does.
         cut = chord.buffer(USUAL_THICKNESS / 2 if self.wall else 1e-6, cap_style="flat")
-        floors = pieces_apart(room.room.shape - cut)
+        floors = pieces(room.room.shape - cut)
         if len(floors) != 2:
             raise LayoutError("bad_split", "draw the line across the room, from wall to wall")
         blank = HomeRoom(room.room, room.scale, model=room.model, id=next_room_id(home))
@@ -115,11 +115,6 @@ class SplitRoom(HomeEdit):
                 opened = set_wall_open(half.room, half.room.wall_index(number), True)
                 return replace(half, room=opened)
         return half
-
-
-def pieces_apart(shape: shapely.Geometry) -> list[shapely.Polygon]:
-    found = [piece for part in shapely.get_parts(shape) for piece in pieces(part)]
-    return sorted(found, key=lambda piece: -piece.area)
 
 
 def _sharing_measurements(known: tuple[Measurement, ...], halves: list[HomeRoom]) -> list[HomeRoom]:

@@ -24,6 +24,7 @@ from panoplan.layout.home import Home, HomeRoom, Storey
 from panoplan.layout.layout import Scale
 from panoplan.layout.measurements import Measurable, Measurement, with_measurement
 from panoplan.layout.rescaling import BASES, scale_resting_on, scaled_to
+from panoplan.layout.scale_check import SCALE_DISAGREES
 from panoplan.layout.scale_estimate import estimate_camera_height
 
 
@@ -54,8 +55,10 @@ def with_scale(home: Home, scale: Scale, factor: float = 1.0) -> Home:
             held = with_twins_following(part.rooms, held, -1)
         return replace(part, rooms=tuple(held))
 
+    same = factor == 1 and scale == home.scale
     return replace(
         home,
+        warnings=tuple(note for note in home.warnings if same or note.code != SCALE_DISAGREES),
         storeys=tuple(map(scaled, home.storeys)),
         loose=tuple(map(scaled, home.loose)),
         camera_height=home.camera_height * factor,

@@ -4,8 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Literal
 
-from panoplan.editing.edit import Id, Name
-from panoplan.editing.home_joining import Degrees
+from panoplan.editing.edit import Degrees, Id, Name
 from panoplan.editing.home_parts import HomeEdit, HomeProposal, locate_photo, with_part, with_rooms
 from panoplan.editing.pointer import PlanPoint
 from panoplan.errors import LayoutError

@@ -8,8 +8,9 @@ import numpy as np
 import shapely
 from pydantic import Field
 
-from panoplan.editing.edit import Id, Name
-from panoplan.editing.home_joining import Degrees, joined, split_off, squared, turned_about
+from panoplan.editing.edit import Degrees, Id, Name
+from panoplan.editing.home_detaching import split_off
+from panoplan.editing.home_joining import joined, squared, turned_about
 from panoplan.editing.home_parts import (
     HomeEdit,
     HomeProposal,

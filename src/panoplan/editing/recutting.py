@@ -8,7 +8,6 @@ import shapely
 
 from panoplan.editing.openings import with_openings_fitted
 from panoplan.editing.outline import remove_wall
-from panoplan.editing.pointing import distance_along
 from panoplan.errors import LayoutError
 from panoplan.geometry.frame import Array
 from panoplan.geometry.polygon import as_clockwise, inward_normals
@@ -29,7 +28,10 @@ def grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
 
 def pieces(shape: shapely.Geometry) -> list[shapely.Polygon]:
     """The polygons that could be rooms, without slivers, the largest first."""
-    parts = shapely.get_parts(grown(grown(shape, -_SLIVER), _SLIVER))
+    # Each part by itself, so that two that are a hair apart stay two.
+    parts = shapely.get_parts(
+        [grown(grown(part, -_SLIVER), _SLIVER) for part in shapely.get_parts(shape)]
+    )
     return sorted(
         (part for part in parts if part.area > SMALLEST_ROOM), key=lambda part: -part.area
     )
@@ -73,8 +75,7 @@ def on_floor(room: HomeRoom, shape: shapely.Polygon, others: Sequence[HomeRoom] 
     for donor in donors:
         for hole in donor.openings:
             if stretch := table.under(donor.opening_ends(hole), _SAME_WALL):
-                start = distance_along(bare, stretch.wall, donor.opening_ends(hole)[0])
-                there = replace(hole, wall=stretch.wall, start=start, end=start + hole.width)
+                there = replace(hole, wall=stretch.wall, start=stretch.start, end=stretch.end)
                 openings.setdefault(hole.id, there)
     fixtures = tuple(
         fixture if donor is old else replace(fixture, id=0)

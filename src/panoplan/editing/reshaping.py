@@ -13,7 +13,8 @@ from panoplan.layout.rescaling import AnyLayout
 def with_shape(layout: AnyLayout, room: Room) -> AnyLayout:
     """The model's confidence was in another shape, so it goes, unless the shape is the same."""
     old = layout.room
-    same_floor = old.shape.boundary.hausdorff_distance(room.shape.boundary) < UNMOVED
+    same_area = abs(old.area - room.area) < UNMOVED * old.perimeter  # The quick test first.
+    same_floor = same_area and old.shape.hausdorff_distance(room.shape) < UNMOVED
     if not same_floor or abs(old.room_height - room.room_height) >= UNMOVED:
         return layout.changed("outline", room=room, confidence=None)
     if old.wall_ids == room.wall_ids and _same_corners(old, room):

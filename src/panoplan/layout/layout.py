@@ -331,7 +331,15 @@ class Layout:
         allow_changed_photo: bool = False,
         sheet: "Sheet" = None,
     ) -> bytes:
-        """One output, in memory. `image` is the photo, if it has moved."""
+        """One output, in memory.
+
+        Args:
+            format: A format's name, such as `"json"`, `"pdf"` or `"depth.png"`. The other
+                arguments are as for `save`.
+
+        Raises:
+            ExportError: The format is unknown, or the photo is needed and missing.
+        """
         from panoplan.exports.exporters import export_bytes
         from panoplan.exports.options import ExportOptions
 

@@ -4,6 +4,7 @@ import itertools
 import logging
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from panoplan.geometry.units import parse_length
 from panoplan.layout.home import Home
 from panoplan.layout.home_file import HOME_FILE
 from panoplan.viewer.describing import refusal
+from panoplan.viewer.document import Document
 from panoplan.viewer.finding import Place
 from panoplan.viewer.launch import Launch
 from panoplan.viewer.messages import Building
@@ -65,7 +67,10 @@ class Builder:
                 home = document.require_content()
             if not isinstance(home, Home) or document.place.layout.name != HOME_FILE:
                 raise LayoutError("bad_edit", f"photos can be added only to a {HOME_FILE}")
-            return list(dict.fromkeys(_photos_of(home) + photos)), document.place.layout.parent
+            inputs = list(dict.fromkeys(_photos_of(home) + photos))
+            if asked.rooms:
+                _take_back(document, {photo.stem for photo in photos})
+            return inputs, document.place.layout.parent
         if not photos:
             raise PhotoError("no_photos", "there are no photos to join; drop some on the page")
         out = _layouts_folder(places[0])
@@ -125,6 +130,15 @@ def _photos_of(home: Home) -> list[Path]:
     if missing := next((path for path in paths if not path.is_file()), None):
         raise PhotoError("photo_missing", "is one of the home's photos, and was not found", missing)
     return paths
+
+
+def _take_back(document: Document, names: set[str]) -> None:
+    """A photo that was left out, and is now added by name, is wanted after all."""
+    with document.lock:
+        home = document.require_content()
+        if isinstance(home, Home) and any(photo.name in names for photo in home.left_out):
+            left_out = tuple(photo for photo in home.left_out if photo.name not in names)
+            document.commit(replace(home, left_out=left_out), "add photos")
 
 
 def _layouts_folder(place: Place) -> Path:
