@@ -48,6 +48,8 @@ def test_copies_never_outvote_a_measurement_or_pass_for_one():
     measured = Layout(Room(BOX, 1.3, 2.6), Scale("measured", "wall_length"))
     pooled = pool_scale([copy, copy, measured, Layout(seen(1.2))])
     assert [layout.camera_height for layout in pooled] == [1.3] * 4
+    option = Layout(Room(BOX, 1.6, 2.6), Scale("measured", "camera_height"))
+    assert pool_scale([option, option, measured, copy])[-1].camera_height == 1.3
     assert {layout.scale_source for layout in pool_scale([copy, copy])} == {"estimated"}
 
 

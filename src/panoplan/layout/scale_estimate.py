@@ -82,7 +82,10 @@ def pool_scale(layouts: Sequence[AnyLayout]) -> list[AnyLayout]:
     another room's is no measurement: it has no vote, and is replaced.
     """
     voters = [layout for layout in layouts if LEFT_OUT not in layout.tags]
-    measured = [layout.camera_height for layout in voters if layout.has_own_scale]
+    own = [layout for layout in voters if layout.has_own_scale]
+    # An option is one figure however many rooms hold it, and what was typed for a room outranks it.
+    typed = [layout for layout in own if layout.has_typed_scale]
+    measured = [layout.camera_height for layout in typed or own]
     rooms = [
         layout.room
         for layout in voters
