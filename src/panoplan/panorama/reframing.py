@@ -99,6 +99,6 @@ def _corrected(edges: Array) -> LayoutWarning:
     top, bottom = np.degrees(edges).clip(-90, 90)
     return LayoutWarning(
         "coverage_corrected",
-        f"This photo seems to be cropped: its lines run from {top:+.0f}° to {bottom:+.0f}°, and "
-        "were followed. The uncropped original gives a surer plan.",
+        f"This photo seems to be cropped. By its lines it covers {top:+.0f}° to {bottom:+.0f}°, so "
+        "it was read that way. The uncropped original gives a surer plan.",
     )

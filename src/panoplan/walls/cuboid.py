@@ -42,8 +42,8 @@ def _likeliest(evidence: Evidence) -> tuple[Array, float, float]:
         Placer(evidence.longitudes, _allowing_nooks(placer.costs)), axis
     )
     seen = (log_sides + obliqueness(evidence.longitudes[:, None], axis + _SIDES)).argmin(axis=1)
-    sides = np.unique(seen)  # The far end of a corridor may fall between two columns.
-    runs = [Run(np.flatnonzero(seen == side), axis + _SIDES[side], True) for side in sides]
+    sides = sorted(set(seen.tolist()))  # A corridor's far end may fall between two columns.
+    runs = [Run(np.flatnonzero(seen == side), axis + side * np.pi / 2, True) for side in sides]
     log_sides[sides], log_ratio = settle(runs, placer, costs, log_ratio, evidence)
     return np.exp(log_sides), axis, float(np.exp(log_ratio))
 
