@@ -7,6 +7,7 @@ from panoplan.cli.progress import progress_bar
 from panoplan.cli.terminal import say, unless_interrupted
 from panoplan.geometry.units import format_area
 from panoplan.joining.job import HomeJob
+from panoplan.joining.keeping import is_taped
 from panoplan.layout import quantities
 from panoplan.layout.home import LISTED_APART, Home, HomeRoom, Storey
 
@@ -24,6 +25,8 @@ def _report(job: HomeJob) -> int:
     saved = job.save(home)
     for line in _describe(home, job.options.export_options.units):
         say(line)
+    if any(job.options.heights) and is_taped(home):
+        say("The height that you gave is not used, since a length typed in the editor outranks it.")
     for remark in saved.remarks:
         say(remark)
     say("Files:" if saved.changed else "Up to date:")

@@ -29,13 +29,17 @@ def has_changes(home: Home) -> bool:
     )
 
 
+def is_taped(home: Home) -> bool:
+    """A person typed a length for it, which outranks any option."""
+    return any(room.measurements and room.has_typed_scale for room in home.rooms)
+
+
 def arranged_as(earlier: Home, fresh: Home, has_option: bool) -> Home:
     """`fresh`, which has no rooms yet, with the earlier parts and their rooms.
 
     A part whose photos have changed has photos with no room, and so is not `is_settled`.
     """
-    typed = any(room.measurements and room.has_typed_scale for room in earlier.rooms)
-    if typed or (earlier.scale.source == "measured" and not has_option):
+    if is_taped(earlier) or (earlier.scale.source == "measured" and not has_option):
         fresh = _at_height(fresh, earlier)
     if not has_changes(earlier):
         return fresh
