@@ -21,11 +21,14 @@ from panoplan.viewer import home_messages, messages, visit
 SCHEMA, TYPES = MODULES / ".panoplan/python.json", MODULES / ".panoplan/python.d.ts"
 
 
-class UntitledFields(GenerateJsonSchema):
-    """A field with a title would become a type of its own."""
-
+class PlainSchema(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
+        """A field with a title would become a type of its own."""
         return False
+
+    def list_schema(self, schema: Any) -> Any:
+        """A list with a least length would become a tuple."""
+        return super().list_schema({**schema, "min_length": 0})
 
 
 def is_message(value: Any) -> bool:
@@ -41,7 +44,7 @@ def write_schema() -> None:
     }
     named, definitions = TypeAdapter.json_schemas(
         [(name, "validation", TypeAdapter(value)) for name, value in found.items()],
-        schema_generator=UntitledFields,
+        schema_generator=PlainSchema,
     )
     properties = {name: schema for (name, _), schema in named.items()}
     schema = {"title": "Python", "type": "object", "properties": properties, **definitions}

@@ -14,6 +14,7 @@ import numpy as np
 import psutil
 
 from panoplan.benchmark.chromium import drop_files, headless_chromium, wait_until_drawn
+from panoplan.benchmark.drawn_home import drawn_home
 from panoplan.benchmark.measuring import LARGE, Bench, Row
 from panoplan.errors import PanoplanError
 from panoplan.geometry.frame import Array
@@ -42,7 +43,7 @@ def viewer_rows(bench: Bench) -> Iterator[Row]:
         cold = bench.cold_seconds("predict", photo, "--model", model)
         drop = median(drop_seconds(browser, photo, bench.out(), model) for _ in range(REPEATS))
         yield Row(_DROP, drop / cold, "times", 2, drop)
-        script, everything = drag_milliseconds(browser, photo, bench.out(), model)
+        script, everything, answer = drag_milliseconds(browser, photo, bench.out(), model)
         yield Row(_DRAG, script, "ms", 8)
         yield Row(_DRAG_IN_ALL, everything, "ms")
         few, many = (
@@ -50,6 +51,21 @@ def viewer_rows(bench: Bench) -> Iterator[Row]:
             for folder in (bench.folder(10), bench.folder(1000))
         )
         yield Row(_OPEN, many / few, "times", 1.5, many)
+        for count in (10, 100):
+            yield from _home_rows(bench, browser, count, few, everything + answer)
+
+
+def _home_rows(
+    bench: Bench, browser: "Browser", count: int, folder_seconds: float, room_drag: float
+) -> Iterator[Row]:
+    model, home = bench.models[0], bench.out() / "home.json"
+    drawn_home(sorted(bench.folder(count).iterdir())).save(home)
+    opening = median(open_seconds(browser, home, bench.out(), model) for _ in range(REPEATS))
+    name = f"Opening a home of {count} photos, against a folder of 10"
+    yield Row(name, opening / folder_seconds, "times", 1.5, opening)
+    _, everything, answer = drag_milliseconds(browser, home, bench.out(), model)
+    name = f"A step of a drag in a home of {count} photos, against one in a lone room"
+    yield Row(name, (everything + answer) / room_drag, "times", 1, (everything + answer) / 1000)
 
 
 def drop_seconds(browser: "Browser", photo: Path, out: Path, model: str) -> float:
@@ -62,23 +78,25 @@ def drop_seconds(browser: "Browser", photo: Path, out: Path, model: str) -> floa
         return perf_counter() - started
 
 
-def open_seconds(browser: "Browser", folder: Path, out: Path, model: str) -> float:
-    """From the start of the process to the folder's first room."""
+def open_seconds(browser: "Browser", path: Path, out: Path, model: str) -> float:
+    """From the start of the process to the first room of a folder or a home."""
     started = perf_counter()
-    with _editor(browser, out, model, folder) as page:
+    with _editor(browser, out, model, path) as page:
         wait_until_drawn(page)
         return perf_counter() - started
 
 
 def drag_milliseconds(
-    browser: "Browser", photo: Path, out: Path, model: str, events: int = DRAG_EVENTS
-) -> tuple[float, float]:
-    """CPU time for each move of a corner: Chromium's count of script, and its whole main thread.
+    browser: "Browser", path: Path, out: Path, model: str, events: int = DRAG_EVENTS
+) -> tuple[float, float, float]:
+    """For each move of a corner: CPU time in script, and in Chromium's whole main thread; and
+    the wait for Python's answer.
 
     Every move is answered and drawn before the next, so that none is skipped.
     """
-    with _editor(browser, out, model, photo) as page:
+    with _editor(browser, out, model, path) as page:
         wait_until_drawn(page)
+        page.wait_for_selector("body:not(.texturing)")
         session = page.context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
@@ -93,13 +111,14 @@ def drag_milliseconds(
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         page.mouse.move(x, y)
         page.mouse.down()
-        before = spent()
+        before, waits = spent(), []
         for step in range(events):
-            with page.expect_response("**/preview?*"):
+            with page.expect_response("**/preview?*") as answered:
                 page.mouse.move(x + 5 * math.cos(step / 3), y + 5 * math.sin(step / 3))
             page.wait_for_timeout(_FRAME_MILLISECONDS)
+            waits.append(answered.value.request.timing["responseStart"])
         script, everything = ((spent() - before) / events * 1000).tolist()
-        return script, everything
+        return script, everything, median(waits)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """What the page is told about a home: one room of it, seen from one photo, in its storey."""
 
 import math
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -41,6 +42,7 @@ _SMALLEST_PLAN = 7.0  # Metres: a closet's name is written no larger than in a p
 _SQUARE_ENOUGH = 2.0  # Degrees: the plan must not turn a little with every edit.
 _REACH_COLUMNS = 256
 _NEIGHBOUR_GAP = 0.6
+_MERE_NUMBER = re.compile(r"Room( \d+)?")
 # The page draws the photos' spots itself, and gives the sizes of what is selected.
 _UNSHOWN_ROLES = ("camera", "view", "width")
 _NO_PLAN: PlanScene = {
@@ -213,13 +215,14 @@ def _title(room: HomeRoom) -> str:
 
 def _outline(room: HomeRoom, joining: dict[int, tuple[int, int]], units: str) -> RoomOutline:
     shape = room.room
+    name = None if _MERE_NUMBER.fullmatch(room.name or "") else room.name
     return {
         "id": room.id,
-        "name": room.name,
+        "name": name,
         "title": _title(room),
         "area": rough_area_text(room, room.area, units),
         "checked": room.checked,
-        "unnamed": not room_name(room),
+        "unnamed": not (name or room.type),
         "doubtful": bool(shape.doubtful_walls) and not room.checked,
         "corners": rounded(shape.floor_polygon),
         "centre": rounded(shape.shape.centroid.coords[0]),

@@ -24,7 +24,7 @@ class RoomOutline(TypedDict):
     area: str
     checked: bool
     unnamed: bool
-    """It has neither a name nor a type."""
+    """It has no type, and no name but a number."""
     doubtful: bool
     """It has doubtful walls, and nobody has checked it."""
     corners: list[Point]

@@ -9,9 +9,9 @@ from PIL import Image
 MARKUP = '<img src=x onerror="throw 1"></script>'
 
 
-def in_photo(page, x, y, z):
+def in_photo(page, x, y, z, view="photo"):
     """Where a point of the room is on the screen, in the flat view as it opens."""
-    box = page.locator("#photo").bounding_box()
+    box = page.locator(f"#{view}").bounding_box()
     scale = box["width"] / math.tau
     return (
         box["x"] + box["width"] / 2 + math.atan2(x, y) * scale,

@@ -26,8 +26,8 @@ export class ModelView extends View {
 
   #canvas = new Canvas(this, true);
   #things = new Scene();
-  /** @type {RoomMesh[]} */
-  #meshes = [];
+  /** @type {Map<number, RoomMesh>} By the room's id. */
+  #meshes = new Map();
   #eye = new Eye();
   #longitude = 0;
   #latitude = 0;
@@ -66,13 +66,13 @@ export class ModelView extends View {
   }
 
   drawPicture() {
-    const rooms = this.scene?.rooms ?? [];
-    while (this.#meshes.length < rooms.length) this.#meshes.push(new RoomMesh());
     this.#things.clear();
-    rooms.forEach((room, index) => {
-      this.#meshes[index].show(room, room.viewpoint && this.photoOf(room.viewpoint.photo));
-      this.#things.add(this.#meshes[index]);
-    });
+    for (const room of this.scene?.rooms ?? []) {
+      const mesh = this.#meshes.get(room.id) ?? new RoomMesh();
+      mesh.show(room, room.viewpoint && this.photoOf(room.viewpoint.photo));
+      this.#meshes.set(room.id, mesh);
+      this.#things.add(mesh);
+    }
     if (this.scene) this.#aim(this.scene);
     this.#canvas.show(this.#things, this.#eye);
   }

@@ -59,6 +59,7 @@ export class RoomMesh extends Mesh {
     this.material.setPhoto(photo, room.viewpoint);
     if (room === this.#room) return;
     this.#room = room;
+    this.position.z = room.lift;
 
     const positions = room.surfaces.flatMap(({ triangles }) => triangles);
     const paint = room.surfaces.flatMap(({ triangles, colour }) =>

@@ -2,7 +2,7 @@
 
 import { state, update } from "./store.js";
 
-/** @typedef {Record<string, string | number | boolean>} Query */
+/** @typedef {Record<string, string | number | boolean | undefined>} Query */
 
 // Kept, so that a second tab at the bare address works too.
 export const token = new URLSearchParams(location.search).get("token") ?? localStorage.token ?? "";
@@ -39,7 +39,9 @@ export const hasCode = (error, code) => error instanceof Refusal && error.code =
  * @param {RequestInit} options
  */
 export async function request(path, query = {}, options = {}) {
-  const url = `api/${path}?${new URLSearchParams({ units: state.units, ...query, tab, token })}`;
+  const entries = Object.entries({ units: state.units, ...query, tab, token });
+  const given = entries.filter(([, value]) => value !== undefined);
+  const url = `api/${path}?${new URLSearchParams(given)}`;
   const response = await fetch(url, options).catch(() => null);
   // Another run's server, on the same port, refuses this page's token.
   if (!response || response.status === 403) {

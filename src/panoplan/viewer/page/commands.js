@@ -1,10 +1,14 @@
 // Everything that a button or a key can do.
 
-import { byId, html } from "../../exports/web/dom.js";
+import { byId, html } from "#web/dom.js";
 import { token } from "./api.js";
 import { snapping } from "./drags.js";
 import { change, edit, settled } from "./editing.js";
-import { finishTrace, isTracing, takeBackCorner } from "./marking.js";
+import { checkAndGoOn } from "./home/attention.js";
+import { currentHome, roomInFocus, stepPhoto } from "./home/focus.js";
+import { acceptProposal, turnGhost } from "./home/joining.js";
+import { turnMoved } from "./home/tools.js";
+import { finishTrace, isOutlining, isTracing, takeBackCorner } from "./marking.js";
 import { toast } from "./notices.js";
 import { enlarge, lookAround, resetViews, toggleLines, views } from "./panes.js";
 import { remember } from "./remembered.js";
@@ -38,7 +42,7 @@ function toggleOpen() {
 }
 
 function remove() {
-  if (state.tool === "trace") return takeBackCorner();
+  if (isOutlining()) return takeBackCorner();
   if (!state.selection) return;
   const { part, id } = state.selection;
   // At once, so that a second press finds nothing to remove.
@@ -51,8 +55,10 @@ function remove() {
 
 /** @param {MouseEvent | KeyboardEvent} event */
 async function accept(event) {
-  if (state.tool === "trace") return finishTrace(snapping(event));
+  if (isOutlining()) return finishTrace(snapping(event));
+  if (state.joining) return acceptProposal();
   if (!takeEnter()) return toast("To mark the room as checked and go on, press Enter once more.");
+  if (state.home) return checkAndGoOn();
   const { room } = state;
   if (room?.scene && !room.checked && !room.left_out)
     await edit({ op: "set_checked", checked: true });
@@ -60,13 +66,28 @@ async function accept(event) {
 }
 
 async function toggleLeftOut() {
+  if (state.home) {
+    const { id, title } = roomInFocus(state.home);
+    await edit({ op: "remove_room", room: id });
+    return toast(`${title} is left out. Undo brings it back.`);
+  }
   const { left_out } = await edit({ op: "set_left_out", left_out: !currentRoom().left_out });
   if (left_out) toast("Left out. It keeps its file, and needs no check.");
 }
 
-function quarterTurn() {
+/** @param {MouseEvent | KeyboardEvent} event */
+function quarterTurn({ shiftKey }) {
+  const degrees = shiftKey ? -90 : 90;
+  if (state.joining) return turnGhost(degrees);
+  if (state.tool === "move") return turnMoved(degrees);
   if (state.selection?.part !== "fixture") throw new Error("Select a fixture first");
-  return edit({ op: "turn_fixture", fixture: state.selection.id, degrees: 90 });
+  return edit({ op: "turn_fixture", fixture: state.selection.id, degrees });
+}
+
+/** @param {number} degrees */
+function turn(degrees) {
+  if (state.joining) return turnGhost(10 * degrees);
+  return state.tool === "move" ? turnMoved(degrees) : edit({ op: "turn", degrees });
 }
 
 /** @param {string} units */
@@ -93,6 +114,13 @@ async function forFolder(action) {
 /** @type {(name: string, key: string, help: string) => Command} */
 const tool = (name, key, help) => ({ keys: [key], help, run: () => chooseTool(name) });
 
+/** @type {(name: string, key: string, help: string) => Command} */
+const homeTool = (name, key, help) => ({
+  keys: [key],
+  help,
+  run: () => currentHome() && chooseTool(name),
+});
+
 /** @type {(key: string, help: string, run: () => unknown) => Command} */
 const viewing = (key, help, run) => ({ keys: [key], help, run, keepsTrace: true });
 
@@ -106,6 +134,10 @@ export const COMMANDS = {
   fixture: tool("fixture", "F", "Add a fixture or stairs"),
   measure: tool("measure", "M", "Measure between two points"),
   trace: tool("trace", "T", "Trace the room anew"),
+  split: homeTool("split", "I", "Split a room of a home"),
+  draw: homeTool("draw", "B", "Draw a room that has no photo"),
+  move: homeTool("move", "G", "Move a room, a photo or a storey"),
+  north: { run: () => chooseTool("north") },
   snap: viewing("S", "Snap to right angles (or hold Alt)", () => update({ snap: !state.snap })),
   "square-up": {
     keys: ["Q"],
@@ -115,12 +147,12 @@ export const COMMANDS = {
   "turn-left": {
     keys: ["["],
     help: "Turn the walls to the left",
-    run: () => edit({ op: "turn", degrees: -TURN_DEGREES }),
+    run: () => turn(-TURN_DEGREES),
   },
   "turn-right": {
     keys: ["]"],
     help: "Turn the walls to the right",
-    run: () => edit({ op: "turn", degrees: TURN_DEGREES }),
+    run: () => turn(TURN_DEGREES),
   },
   "quarter-turn": { keys: ["R"], help: "Turn the selection by a quarter", run: quarterTurn },
   "toggle-open": { keys: ["O"], help: "No wall on the selected edge", run: toggleOpen },
@@ -131,14 +163,16 @@ export const COMMANDS = {
     run: remove,
   },
   cancel: viewing("Escape", "Cancel", cancel),
-  undo: viewing("Ctrl+Z", "Undo", () =>
-    state.tool === "trace" ? takeBackCorner() : change("undo"),
-  ),
+  undo: viewing("Ctrl+Z", "Undo", () => (isOutlining() ? takeBackCorner() : change("undo"))),
   redo: { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], help: "Redo", run: () => change("redo") },
   checked: {
     keys: ["K"],
     help: "Checked, or not",
-    run: () => edit({ op: "set_checked", checked: !currentRoom().checked }),
+    run: () =>
+      edit({
+        op: "set_checked",
+        checked: !(state.home ? roomInFocus(state.home) : currentRoom()).checked,
+      }),
   },
   "left-out": { keys: ["X"], help: "Leave the room out, or take it back", run: toggleLeftOut },
   accept: {
@@ -150,15 +184,15 @@ export const COMMANDS = {
   },
   previous: {
     keys: ["ArrowLeft", "PageUp"],
-    help: "Previous room",
+    help: "Previous room or photo",
     needsNoRoom: true,
-    run: () => step(-1),
+    run: () => (state.home ? stepPhoto(-1) : step(-1)),
   },
   next: {
     keys: ["ArrowRight", "PageDown"],
-    help: "Skip to the next room",
+    help: "Next room or photo",
     needsNoRoom: true,
-    run: () => step(1),
+    run: () => (state.home ? stepPhoto(1) : step(1)),
   },
   name: { keys: ["N"], help: "Name the room", run: () => byId("name", HTMLInputElement).select() },
   export: { keys: ["E"], help: "Export", run: () => byId("export-menu").togglePopover() },

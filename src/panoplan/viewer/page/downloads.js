@@ -1,15 +1,19 @@
 // The export menu.
 
-import { byId, html } from "../../exports/web/dom.js";
+import { byId, html } from "#web/dom.js";
 import { request } from "./api.js";
 import { settled } from "./editing.js";
 import { complain } from "./notices.js";
-import { state, watch } from "./store.js";
+import { focusOf, state, watch } from "./store.js";
 
 /** @param {string} format */
 async function download(format) {
   await settled();
-  const query = { format, with_photo: byId("with-photo", HTMLInputElement).checked };
+  const query = {
+    ...focusOf(state.room),
+    format,
+    with_photo: byId("with-photo", HTMLInputElement).checked,
+  };
   const response = await request(`rooms/${state.roomId}/download`, query);
   const [, name] = (response.headers.get("Content-Disposition") ?? "").split("''");
   const href = URL.createObjectURL(await response.blob());

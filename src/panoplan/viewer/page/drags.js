@@ -1,55 +1,73 @@
 // Drags: each is previewed as it goes, and saved on release.
 
-import { byId } from "../../exports/web/dom.js";
+import { byId } from "#web/dom.js";
 import { Preview } from "./editing.js";
 import { hideTip, messageOf, tip } from "./notices.js";
 import { state, update, watch } from "./store.js";
 
 /**
- * @import { EditorScene, OpenRoom } from "#python"
- * @import { Spot } from "../../exports/web/dom.js"
- * @import { Gesture, View } from "../../exports/web/view.js"
+ * @import { EditorScene, HomePreview, OpenRoom } from "#python"
+ * @import { Spot } from "#web/dom.js"
+ * @import { Gesture, View } from "#web/view.js"
  * @import { Edit } from "./editing.js"
- * @import { Part } from "./store.js"
+ * @import { Focus, Part } from "./store.js"
  * @typedef {{ view: View<any>, scene: EditorScene, pressed: Spot, index: number, side?: string }} Grab
  */
 
 /** @param {MouseEvent | KeyboardEvent} event */
 export const snapping = (event) => state.snap !== event.altKey;
 
+/** @param {MouseEvent} event */
+const movesAlone = (event) => state.home !== null && (event.ctrlKey || event.metaKey);
+
+/**
+ * A home's preview holds only what changed.
+ * @param {EditorScene | HomePreview} preview
+ */
+function completed(preview) {
+  const saved = state.room?.scene;
+  if (!saved || !("changed" in preview)) return preview;
+  const stale = new Set([...preview.removed, ...preview.changed.map(({ id }) => id)]);
+  const rooms = [...saved.model.rooms.filter(({ id }) => !stale.has(id)), ...preview.model.rooms];
+  return { ...preview, plan: saved.plan, model: { ...saved.model, rooms } };
+}
+
 /**
  * @param {(event: PointerEvent, at: Spot) => Edit} describe The edit for a pointer's position.
  * @param {(room: OpenRoom) => void} after
+ * @param {Focus} [focus] The room of a home that it is about, if not the current one.
  * @returns {Gesture}
  */
-export function dragging(describe, after = () => {}) {
+export function dragging(describe, after = () => {}, focus) {
   /** @type {PointerEvent} */
   let lastEvent;
   const preview = new Preview((answer) => {
-    const refused = answer instanceof Error;
-    tip(
-      refused ? answer.message : (answer.question ?? null),
-      lastEvent,
-      refused ? "error" : "question",
-    );
-    byId("ring").classList.toggle("refused", refused);
-  });
+    byId("ring").classList.toggle("refused", answer instanceof Error);
+    if (answer instanceof Error) return tip(answer.message, lastEvent);
+    update({ scene: completed(answer) });
+    tip(answer.question ?? null, lastEvent, "question");
+  }, focus);
+  const showSaved = () => update({ scene: state.room?.scene ?? null });
   return {
     move(event, at) {
       lastEvent = event;
       // The ring follows at once, and the room as soon as Python has answered.
       byId("ring").style.translate = `${event.clientX}px ${event.clientY}px`;
       update({ dragging: true, marks: null });
-      preview.show(describe(event, at));
+      preview.show(describe(event, at), movesAlone(event));
     },
     end(event, at) {
       hideTip();
-      preview.commit(describe(event, at)).then(after, (refusal) => tip(messageOf(refusal), event));
+      preview.commit(describe(event, at), movesAlone(event)).then(after, (refusal) => {
+        showSaved();
+        tip(messageOf(refusal), event);
+      });
       update({ dragging: false });
     },
     cancel() {
       hideTip();
-      preview.cancel();
+      preview.stop();
+      showSaved();
       update({ dragging: false });
     },
   };

@@ -1,7 +1,8 @@
 // Photos that are dropped on the page, or chosen in a file dialog.
 
-import { all, byId, html } from "../../exports/web/dom.js";
+import { all, byId, html } from "#web/dom.js";
 import { hasCode, request } from "./api.js";
+import { buildHome } from "./home/building.js";
 import { isTracing } from "./marking.js";
 import { complain, messageOf } from "./notices.js";
 import { openRoom, refreshList } from "./rooms.js";
@@ -61,12 +62,12 @@ async function add(file) {
     const { id } = await send(file);
     added += 1;
     noteMissing();
-    return id;
+    return [id];
   } catch (refusal) {
     if (!hasCode(refusal, "no_server")) noteMissing();
     const message = messageOf(refusal);
     report(message?.includes(file.name) ? message : `${file.name}: ${message}`);
-    return null;
+    return [];
   } finally {
     unsent.delete(file);
     showProgress();
@@ -74,21 +75,25 @@ async function add(file) {
 }
 
 /**
- * All are stored before any is looked at, which takes longer. The first is then shown.
+ * All are stored before any is looked at, which takes longer. They are then joined, if they were
+ * dropped on a home or are the page's first; otherwise the first of them is shown.
  * @param {File[]} files
  */
 async function addPhotos(files) {
+  const [into, wasEmpty] = [state.home && state.roomId, !state.order.length && !unsent.size];
   if (!unsent.size) closeReport();
   for (const file of files) unsent.add(file);
   dropped += files.length;
   rememberUnsent([...unsent]);
   showProgress();
-  const ids = [];
+  const rooms = [];
   // In turn, so that a browser's few connections stay free for edits.
-  for (const file of files) ids.push(await add(file));
+  for (const file of files) rooms.push(...(await add(file)));
   await refreshList();
-  const first = ids.find((id) => id !== null);
-  if (first && !isTracing()) await openRoom(first);
+  if (!rooms.length) return;
+  if (into) await buildHome({ rooms, into });
+  else if (wasEmpty && rooms.length > 1) await buildHome({ rooms });
+  else if (!isTracing()) await openRoom(rooms[0]);
 }
 
 function closeReport() {

@@ -3,10 +3,11 @@
 import { hasCode, post } from "./api.js";
 import { ask, toast } from "./notices.js";
 import { fetchRoom, refreshList, showRoom } from "./rooms.js";
-import { currentRoom, state, update } from "./store.js";
+import { currentRoom, focusOf, state, update } from "./store.js";
 
 /**
- * @import { EditorScene, EditRequest, OpenRoom } from "#python"
+ * @import { EditorScene, EditRequest, HomePreview, OpenRoom } from "#python"
+ * @import { Focus } from "./store.js"
  * @typedef {EditRequest["edit"]} Edit
  */
 
@@ -28,21 +29,17 @@ function latest(revision) {
 
 /**
  * Asks the person first, where Python wants that.
- * @param {string} action
+ * @param {string} path
  * @param {object} body
- * @param {OpenRoom} room
+ * @param {Focus} focus
  * @returns {Promise<OpenRoom>}
  */
-async function confirmed(action, body, room) {
-  const [path, asked] = [
-    `rooms/${room.id}/${action}`,
-    { ...body, revision: latest(room.revision) },
-  ];
+async function confirmed(path, body, focus) {
   try {
-    return await post(path, asked);
+    return await post(path, body, focus);
   } catch (refusal) {
     if (!hasCode(refusal, "needs_confirmation") || !(await ask(refusal))) throw refusal;
-    return post(path, { ...asked, confirm: true });
+    return post(path, { ...body, confirm: true }, focus);
   }
 }
 
@@ -51,11 +48,13 @@ async function confirmed(action, body, room) {
  * @param {string} action
  * @param {object} body
  * @param {OpenRoom} seen The room as the person saw it.
+ * @param {Focus} focus
  */
-export function change(action, body = {}, seen = currentRoom()) {
+export function change(action, body = {}, seen = currentRoom(), focus = focusOf(seen)) {
   async function send() {
     try {
-      const room = await confirmed(action, body, seen);
+      const asked = { ...body, revision: latest(seen.revision) };
+      const room = await confirmed(`rooms/${seen.id}/${action}`, asked, focus);
       if (room.replaces && room.replaces !== room.revision)
         successors.set(room.replaces, room.revision);
       showRoom(room);
@@ -78,54 +77,78 @@ export function change(action, body = {}, seen = currentRoom()) {
 /**
  * @param {Edit} what
  * @param {OpenRoom} [seen]
+ * @param {Focus} [focus]
  */
-export const edit = (what, seen) => change("edit", { edit: what }, seen);
+export const edit = (what, seen, focus) => change("edit", { edit: what }, seen, focus);
 
-/** Shows what a drag would do. Only the newest position is ever asked for. */
+/**
+ * Shows another room or photo of the open home, once the edits made so far are answered.
+ * @param {Focus} focus
+ */
+export function lookAt(focus) {
+  const { id } = currentRoom();
+  const shown = queue.then(async () => showRoom(await fetchRoom(id, focus)));
+  queue = shown.catch(() => {});
+  return shown;
+}
+
+/** Asks what an edit would do. Only the newest one is ever asked about. */
 export class Preview {
   #room = currentRoom();
-  /** @type {Edit | null} */
+  #focus;
+  #onAnswer;
+  /** @type {{ edit: Edit, alone?: boolean } | null} */
   #wanted = null;
-  #asking = false;
+  /** @type {Promise<void> | null} */
+  #asking = null;
   #over = false;
 
-  /** @param {(answer: EditorScene | Error) => void} onAnswer */
-  constructor(onAnswer) {
-    this.onAnswer = onAnswer;
+  /**
+   * @param {(answer: EditorScene | HomePreview | Error, asked: Edit) => void} onAnswer
+   * @param {Focus} [focus]
+   */
+  constructor(onAnswer, focus) {
+    this.#onAnswer = onAnswer;
+    this.#focus = focus ?? focusOf(this.#room);
   }
 
-  /** @param {Edit} what */
-  async show(what) {
-    this.#wanted = what;
-    if (this.#asking) return;
-    this.#asking = true;
+  /**
+   * @param {Edit} what
+   * @param {boolean} alone In a home, the other side of a shared wall stays.
+   */
+  show(what, alone = false) {
+    this.#wanted = { edit: what, alone: alone || undefined };
+    this.#asking ??= this.#ask().finally(() => (this.#asking = null));
+  }
+
+  /** Resolves once nothing is left to ask. */
+  async answered() {
+    await this.#asking;
+  }
+
+  stop() {
+    this.#over = true;
+  }
+
+  /**
+   * @param {Edit} what
+   * @param {boolean} alone
+   */
+  commit(what, alone = false) {
+    this.stop();
+    return change("edit", { edit: what, alone: alone || undefined }, this.#room, this.#focus);
+  }
+
+  async #ask() {
     await settled();
+    const { id, revision } = this.#room;
     while (this.#wanted && !this.#over) {
-      const body = { edit: this.#wanted, revision: latest(this.#room.revision) };
+      const body = { ...this.#wanted, revision: latest(revision) };
       this.#wanted = null;
-      /** @type {EditorScene | Error} */
-      const answer = await post(`rooms/${this.#room.id}/preview`, body).catch((refusal) => refusal);
-      if (this.#over || state.roomId !== this.#room.id) break;
-      if (!(answer instanceof Error)) update({ scene: answer });
-      this.onAnswer(answer);
+      const answer = await post(`rooms/${id}/preview`, body, this.#focus).catch((error) => error);
+      if (this.#over || state.roomId !== id) break;
+      this.#onAnswer(answer, body.edit);
     }
-    this.#asking = false;
-  }
-
-  /** @param {Edit} what */
-  async commit(what) {
-    this.#over = true;
-    try {
-      return await edit(what, this.#room);
-    } catch (refusal) {
-      this.cancel();
-      throw refusal;
-    }
-  }
-
-  cancel() {
-    this.#over = true;
-    update({ scene: state.room?.scene ?? null });
   }
 }
 

@@ -1,17 +1,17 @@
 // What the editor draws over the photo, the plan and the model. Whatever can be grabbed names
 // itself in data attributes: part, its index in the scene and, where it has several, side.
 
-import { pathData, svg } from "../../exports/web/dom.js";
-import { clamp, midway } from "../../exports/web/space.js";
+import { pathData, svg } from "#web/dom.js";
+import { clamp, midway } from "#web/space.js";
 import { OPENING_SIDES } from "./drags.js";
 import { indexIn, state } from "./store.js";
 
 /**
  * @import { EditorScene, WallHandle } from "#python"
- * @import { Drawn, Nothing, Spot } from "../../exports/web/dom.js"
- * @import { PhotoView } from "../../exports/web/photo-view.js"
- * @import { PlanView } from "../../exports/web/plan-view.js"
- * @import { View } from "../../exports/web/view.js"
+ * @import { Drawn, Nothing, Spot } from "#web/dom.js"
+ * @import { PhotoView } from "#web/photo-view.js"
+ * @import { PlanView } from "#web/plan-view.js"
+ * @import { View } from "#web/view.js"
  */
 
 /** @type {(part: string, index: number) => string} */

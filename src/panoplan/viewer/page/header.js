@@ -1,8 +1,9 @@
 // The bar at the top, the line at the foot, and whatever covers the stage.
 
-import { all, byId } from "../../exports/web/dom.js";
+import { all, byId } from "#web/dom.js";
 import { keyLabel } from "./commands.js";
 import { edit } from "./editing.js";
+import { photosOf, roomInFocus } from "./home/focus.js";
 import { messageOf, toast } from "./notices.js";
 import { holdEnter } from "./slips.js";
 import { state, watch } from "./store.js";
@@ -14,27 +15,37 @@ let naming = null;
 /** @type {(id: string, enabled: unknown) => void} */
 const enable = (id, enabled) => byId(id).toggleAttribute("disabled", !enabled);
 
+/** A room of a home is named and checked as a lone one is, and its photos are stepped through. */
+function subject() {
+  const { room, home, order, roomId } = state;
+  if (!home) {
+    const title = state.rooms.get(roomId ?? "")?.file ?? "";
+    return { ...room, title, place: order.indexOf(roomId ?? ""), count: order.length };
+  }
+  const photos = photosOf(home.parts).map((photo) => photo.name);
+  return { ...roomInFocus(home), place: photos.indexOf(home.photo ?? ""), count: photos.length };
+}
+
 function showRoom() {
-  const { room, order, roomId } = state;
-  const listed = state.rooms.get(roomId ?? "");
-  const place = order.indexOf(roomId ?? "");
-  if (!naming) name.value = room?.name ?? "";
-  name.placeholder = listed?.file ?? "";
-  document.title = listed ? `${room?.name ?? listed.file} · panoplan` : "panoplan";
+  const { room, order, home } = state;
+  const { name: given, title, checked, place, count } = subject();
+  if (!naming) name.value = given ?? "";
+  name.placeholder = title;
+  document.title = [home?.name ?? given ?? title, "panoplan"].filter(Boolean).join(" · ");
   document.body.classList.toggle("empty", !order.length);
   document.body.classList.toggle("many", order.length > 1);
-  byId("position").textContent = `${place + 1} of ${order.length}`;
+  byId("position").textContent = place < 0 ? "No photo" : `${place + 1} of ${count}`;
   for (const control of all("[data-needs-room]")) control.toggleAttribute("disabled", !room?.scene);
   enable("previous", place > 0);
-  enable("next", place < order.length - 1);
+  enable("next", place < count - 1);
   enable("undo", room?.can_undo);
   enable("redo", room?.can_redo);
   byId("undo").title = `Undo ${room?.undo_label ?? ""} (${keyLabel("Ctrl+Z")})`;
   byId("redo").title = `Redo ${room?.redo_label ?? ""} (${keyLabel("Ctrl+Shift+Z")})`;
   byId("left-out").ariaPressed = String(Boolean(room?.left_out));
   byId("left-out").textContent = room?.left_out ? "Left out" : "Leave out";
-  byId("checked").ariaPressed = String(Boolean(room?.checked));
-  byId("checked-text").textContent = room?.checked ? "Checked" : "Mark checked";
+  byId("checked").ariaPressed = String(Boolean(checked));
+  byId("checked-text").textContent = checked ? "Checked" : "Mark checked";
 }
 
 function showSaving() {
@@ -96,7 +107,8 @@ name.addEventListener("input", () => (naming ??= state.room));
 name.addEventListener("blur", sendName);
 name.addEventListener("keydown", ({ key, isComposing }) => {
   if (isComposing) return;
-  if (key === "Escape") [naming, name.value] = [null, state.room?.name ?? ""];
+  if (key === "Escape") [naming, name.value] = [null, subject().name ?? ""];
   if (key === "Enter") holdEnter();
-  if (key === "Enter" || key === "Escape") name.blur();
+  if (key === "Enter" && state.namingAll) sendName();
+  else if (key === "Enter" || key === "Escape") name.blur();
 });

@@ -1,6 +1,6 @@
 // The line at the foot of the page that says what can be done with what is under the pointer.
 
-import { byId } from "../../exports/web/dom.js";
+import { byId } from "#web/dom.js";
 import { state, watch } from "./store.js";
 import { partAt } from "./tools.js";
 
@@ -15,6 +15,11 @@ const FOR_TOOL = {
   window: opening("window"),
   passage: opening("passage"),
   fixture: "Choose a kind, then click the floor where it stands.",
+  split: "Drag a line across a room in the plan.",
+  draw: "Drag a rectangle in the plan, or click each corner and press Enter.",
+  move: "Drag in the plan. R turns it by a quarter, and [ or ] a little. Esc when done.",
+  north: "Drag in the plan, towards the north.",
+  join: "Click the same door in both photos. Or drag the room in the plan, turn it with R, and press Enter.",
   measure: "Click two corners, or two points on the floor, the walls or the ceiling, in any view.",
   trace:
     "Click each corner in turn, on the floor or the ceiling. Enter or a double-click finishes, Backspace takes one back.",
@@ -32,11 +37,21 @@ const FOR_PART = {
   length: "Click to type this wall's true length.",
 };
 
+/** @type {Record<string, string>} */
+const IN_HOME = {
+  select:
+    "Click a room or a photo's spot. Drag its corners and lines, or click a length to type it.",
+};
+const ALONE = " With Ctrl, the next room stays.";
+
 /** @param {import("./tools.js").Target | null} target */
 function show(target) {
   const over = state.tool === "select" && target;
   const hint = over && (FOR_PART[`${over.part} ${over.side}`] ?? FOR_PART[over.part]);
-  byId("hint").textContent = state.scene ? hint || FOR_TOOL[state.tool] : "";
+  const shared = state.home && over && ["wall", "corner"].includes(over.part) ? ALONE : "";
+  byId("hint").textContent = state.scene
+    ? (hint && hint + shared) || (state.home && IN_HOME[state.tool]) || FOR_TOOL[state.tool]
+    : "";
 }
 
 export function showHints() {

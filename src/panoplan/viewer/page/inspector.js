@@ -1,6 +1,6 @@
 // The panel on the right: the room's figures, its scale, and each wall's length.
 
-import { byId, html, setText } from "../../exports/web/dom.js";
+import { byId, html, setText } from "#web/dom.js";
 import { edit } from "./editing.js";
 import { LengthField } from "./length-field.js";
 import { complain } from "./notices.js";
@@ -64,9 +64,11 @@ function showScale(scene, room) {
   byId("scale-advice").hidden = measured;
   roomHeight.show(scene.room_height, scene.measured.room_height);
   cameraHeight.show(scene.camera_height, scene.measured.camera_height);
-  byId("estimate-scale").hidden = measured || !room.edited || scene.scale_basis === "pooled";
-  const alone = room.folder_size + room.other_folders_size < 2;
-  byId("everywhere-line").hidden = !room.other_folders_size || (measured && !scene.own_measurement);
+  byId("estimate-scale").hidden =
+    measured || state.home !== null || !room.edited || scene.scale_basis === "pooled";
+  const alone = state.home !== null || room.folder_size + room.other_folders_size < 2;
+  byId("everywhere-line").hidden =
+    alone || !room.other_folders_size || (measured && !scene.own_measurement);
   setText(
     byId("everywhere-text"),
     `Also ${counted(room.other_folders_size, "room")} in other folders`,
@@ -98,7 +100,11 @@ function showWalls({ walls }) {
   if (changed) byId("walls").replaceChildren(...[...fields.values()].map(({ element }) => element));
 }
 
-watch(["roomId"], () => {
+let shownRoom = "";
+watch(["room"], () => {
+  const key = `${state.roomId} ${state.home?.room}`;
+  if (key === shownRoom) return;
+  shownRoom = key;
   for (const field of [roomHeight, cameraHeight, ...wallFields.values()]) field.reset();
 });
 watch(["scene", "selection"], () => {

@@ -1,6 +1,6 @@
 // Runs the command of each button and key, and lists the keys in the help.
 
-import { all, byId, html, within } from "../../exports/web/dom.js";
+import { all, byId, html, within } from "#web/dom.js";
 import { COMMANDS, keyLabel, titleOf } from "./commands.js";
 import { isTracing, STILL_TRACING } from "./marking.js";
 import { complain, toast } from "./notices.js";

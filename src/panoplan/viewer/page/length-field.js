@@ -1,15 +1,15 @@
 // A box for typing a length. Python reads the text, and its refusal is shown under the box.
 
-import { html } from "../../exports/web/dom.js";
+import { html } from "#web/dom.js";
 import { edit } from "./editing.js";
 import { complain, messageOf } from "./notices.js";
 import { holdEnter } from "./slips.js";
-import { state } from "./store.js";
+import { homeOf, state } from "./store.js";
 import { actionButton } from "./widgets.js";
 
 /**
  * @import { ForgetMeasurement, OpenRoom } from "#python"
- * @import { Attributes } from "../../exports/web/dom.js"
+ * @import { Attributes } from "#web/dom.js"
  * @typedef {(text: string, seen: OpenRoom) => Promise<unknown>} Submit
  */
 
@@ -104,7 +104,8 @@ export class LengthField {
       return true;
     } catch (refusal) {
       const message = messageOf(refusal);
-      if (message && state.roomId === seen?.id && this.element.offsetParent) {
+      const sameRoom = state.roomId === seen?.id && state.home?.room === homeOf(seen)?.room;
+      if (message && sameRoom && this.element.offsetParent) {
         [this.#typedIn, this.input.value] = [state.room, text];
         this.#complain(message);
       } else {

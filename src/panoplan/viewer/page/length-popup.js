@@ -1,6 +1,6 @@
 // Typing a wall's length right where it is written.
 
-import { byId, html } from "../../exports/web/dom.js";
+import { byId, html } from "#web/dom.js";
 import { edit } from "./editing.js";
 import { LengthField } from "./length-field.js";
 import { placeNear } from "./notices.js";

@@ -3,9 +3,12 @@
 import "./downloads.js";
 import "./dropping.js";
 import "./header.js";
+import "./home/list.js";
+import "./home/panel.js";
 import "./inspector.js";
 import "./keyboard.js";
 import "./selection-card.js";
+import "./toolbar.js";
 import { get, token } from "./api.js";
 import { isEditing } from "./editing.js";
 import { showHints } from "./hints.js";
@@ -23,10 +26,10 @@ try {
   update({ setup, units: chosen ?? setup.units ?? recall("units") ?? "metric" });
   document.body.classList.remove("starting");
   keepInStep(isEditing);
-  const asked = location.hash.slice(1);
+  const [asked, inRoom] = location.hash.slice(1).split("/");
   const first = state.rooms.has(asked) ? asked : state.order[0];
-  if (first) await openRoom(first);
-  if (recall("order") === "confidence") await sortRooms(true, first === asked);
+  if (first) await openRoom(first, { in_room: Number(inRoom) || undefined });
+  if (recall("order") === "confidence" && !state.home) await sortRooms(true, first === asked);
 } catch (refusal) {
   complain(refusal);
 }

@@ -1,17 +1,17 @@
 // Clicks that mark points: the two ends of the measuring tape, or the corners of a trace.
 
-import { distance } from "../../exports/web/space.js";
+import { distance } from "#web/space.js";
 import { post } from "./api.js";
 import { edit, settled } from "./editing.js";
 import { messageOf, tip } from "./notices.js";
 import { holdEnter } from "./slips.js";
-import { currentRoom, state, update } from "./store.js";
+import { currentRoom, focusOf, state, update } from "./store.js";
 
 /**
- * @import { Points } from "#python"
- * @import { Spot } from "../../exports/web/dom.js"
+ * @import { Pointer, Points } from "#python"
+ * @import { Spot } from "#web/dom.js"
  * @import { Mark } from "./store.js"
- * @import { View } from "../../exports/web/view.js"
+ * @import { View } from "#web/view.js"
  */
 
 const SAME_PLACE_PIXELS = 9;
@@ -22,7 +22,9 @@ let marking = Promise.resolve();
 let unanswered = 0;
 let finishing = false;
 
-export const isTracing = () => state.tool === "trace" && (unanswered > 0 || state.marks !== null);
+/** Whether clicks mark corners: of the room anew, or of a new one. */
+export const isOutlining = () => state.tool === "trace" || state.tool === "draw";
+export const isTracing = () => isOutlining() && (unanswered > 0 || state.marks !== null);
 
 /**
  * Clicks may come faster than answers, so each waits for the one before.
@@ -31,11 +33,12 @@ export const isTracing = () => state.tool === "trace" && (unanswered > 0 || stat
  */
 function mark(event, nextPointers) {
   const [{ tool }, room] = [state, currentRoom()];
+  const corners = isOutlining();
   async function place() {
     await settled();
     const pointers = nextPointers(state.marks?.pointers ?? []);
     /** @type {Points} */
-    const answer = await post(`rooms/${room.id}/points`, { pointers, corners: tool === "trace" });
+    const answer = await post(`rooms/${room.id}/points`, { pointers, corners }, focusOf(room));
     if (state.tool === tool && state.roomId === room.id) update({ marks: { ...answer, pointers } });
   }
   unanswered += 1;
@@ -88,9 +91,13 @@ export async function finishTrace(snap) {
   finishing = true;
   try {
     await marking;
-    const corners = (state.marks?.pointers ?? []).filter((mark) => !("corner" in mark));
-    if (corners.length < 3) throw new Error("Click at least three corners first");
-    await edit({ op: "trace", corners: /** @type {any} */ (corners), snap });
+    const { pointers = [], points = [] } = state.marks ?? {};
+    if (points.length < 3) throw new Error("Click at least three corners first");
+    if (state.tool === "draw" && state.home) {
+      /** @type {[number, number][]} */
+      const corners = points.map(([x, y]) => [x, y]);
+      await edit({ op: "draw_room", onto: state.home.room, corners, snap });
+    } else await edit({ op: "trace", corners: /** @type {Pointer[]} */ (pointers), snap });
     update({ tool: "select", marks: null, selection: null });
     holdEnter();
   } finally {

@@ -1,7 +1,7 @@
 // Short messages: a toast at the foot of the page, a tip beside the pointer, or a question.
 
-import { byId, html } from "../../exports/web/dom.js";
-import { clamp } from "../../exports/web/space.js";
+import { byId, html } from "#web/dom.js";
+import { clamp } from "#web/space.js";
 import { hasCode } from "./api.js";
 import { holdEnter } from "./slips.js";
 

@@ -1,63 +1,71 @@
-// The three linked views, and the buttons in their corners.
+// The linked views, and the buttons in their corners.
 
-import { all, byId } from "../../exports/web/dom.js";
-import { ModelView } from "../../exports/web/model-view.js";
-import { PhotoView } from "../../exports/web/photo-view.js";
-import { PlanView } from "../../exports/web/plan-view.js";
+import { all, byId } from "#web/dom.js";
+import { ModelView } from "#web/model-view.js";
+import { PhotoView } from "#web/photo-view.js";
+import { PlanView } from "#web/plan-view.js";
+import { turned } from "#web/space.js";
 import { modelHandles, photoHandles, planHandles } from "./handles.js";
-import { Picture } from "./pictures.js";
-import { state, watch } from "./store.js";
-import { useTools } from "./tools.js";
+import { aroundPhotoHandles, aroundPlanHandles, looseDoorHandles } from "./home/handles.js";
+import { pressLoosePhoto } from "./home/tools.js";
+import { showPhoto, textureHouse, textureOf } from "./pane-photos.js";
+import { state, update, watch } from "./store.js";
+import { partAt, useTools } from "./tools.js";
 
-const [FIRST_WIDTH, SHARP_WIDTH] = [2048, 4096];
+/** @import { ModelScene, PlanScene } from "#python" */
 
 const photo = new PhotoView(byId("photo"));
 const plan = new PlanView(byId("plan"));
 const model = new ModelView(byId("room"));
 export const views = [photo, plan, model];
+/** @type {PhotoView | null} The photo of a part that is being joined. */
+let loosePhoto = null;
 
-photo.decorate = () => (state.scene ? photoHandles(photo, state.scene) : []);
-plan.decorate = () => (state.scene ? planHandles(plan, state.scene) : []);
+photo.decorate = () => {
+  const { scene, home } = state;
+  if (!scene) return [];
+  const own = photoHandles(photo, scene);
+  return home ? aroundPhotoHandles(photo, scene, home, own) : own;
+};
+plan.decorate = () => {
+  const { scene, home } = state;
+  if (!scene) return [];
+  const own = planHandles(plan, scene);
+  return home ? aroundPlanHandles(plan, scene, home, own) : own;
+};
 model.decorate = () => (state.scene ? modelHandles(model, state.scene) : []);
+model.photoOf = textureOf;
 for (const view of views) useTools(view, view !== model);
 
-/** @type {{ key: string, picture: Picture | null }} */
-let shown = { key: "", picture: null };
-model.photoOf = () => shown.picture?.texture ?? null;
-
-function showPicture() {
-  photo.setPhoto(shown.picture?.texture ?? null);
-  model.redraw();
-  const problem = state.room?.photo_problem?.message ?? shown.picture?.problem;
-  byId("photo-problem").textContent = problem ?? "";
+function makeLoosePhoto() {
+  const view = new PhotoView(byId("loose-photo"));
+  view.decorate = () => {
+    const scene = state.joining?.loose.scene;
+    return scene ? [...photoHandles(view, scene), ...looseDoorHandles(view, scene)] : [];
+  };
+  view.onPress = (event, pressed) => {
+    const scene = state.joining?.loose.scene;
+    if (!scene) return null;
+    return pressLoosePhoto({ view, scene, target: partAt(event), place: {}, pressed });
+  };
+  return view;
 }
 
-/** @param {number} width */
-async function loadPhoto(width) {
-  const { id, photo: facts, photo_problem } = state.room ?? {};
-  const key = `${id} ${facts ? facts.digest : photo_problem?.code}`;
-  if (key !== shown.key) {
-    shown.picture?.dispose();
-    shown = { key, picture: facts ? new Picture(`rooms/${id}/photo`) : null };
-    document.body.dataset.drawn = "";
-    showPicture();
-  }
-  const wanted = shown;
-  const before = wanted.picture?.texture;
-  await wanted.picture?.load(facts && facts.width > FIRST_WIDTH ? width : FIRST_WIDTH);
-  if (wanted !== shown) return;
-  if (!before || wanted.picture?.texture !== before) showPicture();
+async function loadPhoto(sharp = photo.around) {
+  const { room } = state;
+  const before = textureOf(room?.scene?.viewpoint?.photo ?? "");
+  if (!(await showPhoto(photo, room, sharp)) || !room?.scene) return;
+  if (before !== textureOf(room.scene.viewpoint?.photo ?? "")) model.redraw();
+  textureHouse(model);
   // Tests and the benchmark wait for this.
-  requestAnimationFrame(
-    () => wanted === shown && state.scene && (document.body.dataset.drawn = id),
-  );
+  requestAnimationFrame(() => state.room === room && (document.body.dataset.drawn = room.id));
 }
 
 export function lookAround(around = !photo.around) {
   photo.setAround(around);
   byId("flat").ariaPressed = String(!around);
   byId("around").ariaPressed = String(around);
-  loadPhoto(SHARP_WIDTH);
+  loadPhoto(true);
 }
 
 /**
@@ -78,21 +86,83 @@ export function resetViews() {
   for (const view of views) view.reset();
 }
 
-watch(["scene"], () => {
-  const { scene } = state;
-  const isNew = !model.scene;
-  photo.setScene(scene?.viewpoint ?? null);
-  plan.setScene(scene?.plan ?? null, scene !== state.room?.scene);
-  model.setScene(scene?.model ?? null);
-  if (isNew) resetViews();
-});
-watch(["roomId"], () => toggleLines(false));
-watch(["room"], () => loadPhoto(photo.around ? SHARP_WIDTH : FIRST_WIDTH));
-watch(["selection", "marks", "tool"], () => views.forEach((view) => view.redraw(false)));
+/**
+ * The storeys above would hide the current one.
+ * @param {ModelScene} house
+ */
+function cutAway(house) {
+  const rooms = house.rooms.filter(({ lift }) => state.wholeHouse || lift <= 0);
+  return { ...house, rooms };
+}
 
-photo.element.addEventListener("wheel", () => loadPhoto(SHARP_WIDTH), { passive: true });
-byId("flat").addEventListener("click", () => lookAround(false));
-byId("around").addEventListener("click", () => lookAround(true));
+/**
+ * With space around it for a home's lengths, and for a part that is being joined.
+ * @param {PlanScene} drawn
+ * @returns {PlanScene}
+ */
+function withSpace(drawn) {
+  const ghost = state.joining?.ghost?.changed.flatMap(({ corners }) => corners) ?? [];
+  const points = [...drawn.bounds, ...ghost.map((corner) => turned(corner, drawn.turn))];
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  const margin = 3.5 * drawn.text_size;
+  const low = [Math.min(...xs) - margin, Math.min(...ys) - margin];
+  return { ...drawn, bounds: [low, [Math.max(...xs) + margin, Math.max(...ys) + margin]] };
+}
+
+/** What the views were last set to. */
+let shown = {
+  part: "",
+  photo: "",
+  plan: /** @type {PlanScene | undefined} */ (undefined),
+  ghost: false,
+};
+
+function showScene() {
+  const { scene, home, room, joining } = state;
+  const now = {
+    part: `${room?.id} ${home?.part} ${home?.parts[home.part].loose}`,
+    photo: `${room?.id} ${home?.photo}`,
+    plan: scene?.plan,
+    ghost: Boolean(joining?.ghost),
+  };
+  const isPreview = scene !== room?.scene;
+  if (now.plan !== shown.plan || now.ghost !== shown.ghost) {
+    plan.setScene(now.plan && home ? withSpace(now.plan) : (now.plan ?? null), isPreview);
+  }
+  plan.element.classList.toggle("stale", isPreview && home !== null);
+  plan.redraw(false);
+  photo.setScene(scene?.viewpoint ?? null);
+  model.setScene(scene ? cutAway(scene.model) : null);
+  if (now.part !== shown.part) for (const view of [plan, model]) view.reset();
+  if (now.photo !== shown.photo) {
+    photo.reset();
+    document.body.dataset.drawn = "";
+  }
+  shown = now;
+}
+
+function showLoosePhoto() {
+  const loose = state.joining?.loose ?? null;
+  if (!loose && !loosePhoto) return;
+  loosePhoto ??= makeLoosePhoto();
+  loosePhoto.setScene(loose?.scene?.viewpoint ?? null);
+  showPhoto(loosePhoto, loose, false);
+}
+
+watch(["scene", "room", "joining", "wholeHouse"], showScene);
+watch(["joining"], showLoosePhoto);
+watch(["roomId"], () => toggleLines(false));
+watch(["room"], () => loadPhoto());
+watch(["selection", "marks", "tool", "moving"], () => views.forEach((view) => view.redraw(false)));
+
+photo.element.addEventListener("wheel", () => loadPhoto(true), { passive: true });
+byId("flat").onclick = () => lookAround(false);
+byId("around").onclick = () => lookAround(true);
+byId("whole-house").onclick = () => {
+  update({ wholeHouse: !state.wholeHouse });
+  byId("whole-house").ariaPressed = String(state.wholeHouse);
+  textureHouse(model);
+};
 for (const button of all("[data-enlarge]")) button.onclick = () => enlarge(button.dataset.enlarge);
 for (const button of all("[data-reset]")) {
   button.onclick = () => views.find((view) => view.element.id === button.dataset.reset)?.reset();

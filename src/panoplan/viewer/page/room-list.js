@@ -1,6 +1,6 @@
 // The list of rooms. Only the rows in sight exist, so a thousand cost no more than ten.
 
-import { byId, html, within } from "../../exports/web/dom.js";
+import { byId, html, within } from "#web/dom.js";
 import { isTracing, STILL_TRACING } from "./marking.js";
 import { complain, toast } from "./notices.js";
 import { remember } from "./remembered.js";
@@ -16,8 +16,9 @@ const [scroller, list] = [byId("room-scroller"), byId("room-rows")];
 const sort = byId("sort", HTMLSelectElement);
 
 /** @param {RoomRow} room */
-function badge({ error, left_out, checked, edited, clarity, warned }) {
+function badge({ error, home, left_out, checked, edited, clarity, warned }) {
   if (error) return html("span", { class: "badge bad", title: error.message }, "refused");
+  if (home) return html("span", { class: "badge good" }, "home");
   if (left_out) return html("span", { class: "badge" }, "left out");
   if (checked) return null;
   if (!clarity) return edited && html("span", { class: "badge" }, "edited");
@@ -82,6 +83,13 @@ function choose(event) {
 }
 
 watch(["roomId"], revealCurrent);
+// In a home the same button swaps two lists, and the home's own comes first.
+let wasHome = false;
+watch(["room"], () => {
+  if (!state.room || wasHome === Boolean(state.home)) return;
+  wasHome = Boolean(state.home);
+  document.body.classList.remove("list-toggled");
+});
 watch(["order", "roomId"], showRows);
 watch(["order"], showProgress);
 watch(["byConfidence"], () => (sort.value = state.byConfidence ? "confidence" : "name"));

@@ -2,9 +2,12 @@
 
 import { get, post } from "./api.js";
 import { messageOf, toast } from "./notices.js";
-import { indexIn, state, update } from "./store.js";
+import { focusOf, homeOf, indexIn, state, update } from "./store.js";
 
-/** @import { Listing, OpenRoom, RoomRow } from "#python" */
+/**
+ * @import { Listing, OpenRoom, RoomRow } from "#python"
+ * @import { Focus } from "./store.js"
+ */
 
 const POLL_MILLISECONDS = 1000;
 const SILENCE_MILLISECONDS = 4000;
@@ -14,12 +17,13 @@ let listedAt = 0;
 const firstConfidence = new Map();
 /** @type {Set<string>} The rooms that were looked at and left unchecked. */
 const skipped = new Set();
-const asPeopleCount = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** @param {RoomRow} room */
-export const isWaiting = (room) => !("checked" in room || room.error);
+export const isWaiting = (room) => !("checked" in room || room.error || room.home);
 /** @param {RoomRow} room */
-export const isCheckable = (room) => !room.error && !room.left_out;
+export const isCheckable = (room) => !room.error && !room.left_out && !room.home;
+/** @param {string} id */
+export const isHome = (id) => Boolean(state.rooms.get(id)?.home);
 
 /** @param {string} id */
 function isUnchecked(id) {
@@ -29,16 +33,25 @@ function isUnchecked(id) {
 
 export async function refreshList() {
   /** @type {Listing} */
-  const { time, rooms } = await get("rooms", { since: listedAt, watch: state.roomId ?? "" });
-  listedAt = Math.max(listedAt, time);
-  if (!rooms.length) return;
-  const known = new Map(state.rooms);
-  for (const room of rooms) {
-    if (room.foreign && room.id !== state.roomId) known.delete(room.id);
-    else known.set(room.id, room);
+  const listing = await get("rooms", { since: listedAt, watch: state.roomId ?? "" });
+  // Answers may overtake each other.
+  if (listing.time < listedAt) return;
+  listedAt = listing.time;
+  if (listing.rooms.length || listing.order) takeListing(listing);
+  update({ building: listing.building ?? null });
+}
+
+/** @param {Listing} listing */
+function takeListing({ rooms: changed, order = [...state.rooms.keys()] }) {
+  const rows = new Map(state.rooms);
+  for (const room of changed) {
+    rows.set(room.id, room);
     if (room.confidence != null) firstConfidence.set(room.id, room.confidence);
   }
-  update({ rooms: known, order: ordered(known, state.byConfidence) });
+  const listed = order.flatMap((id) => rows.get(id) ?? []);
+  const kept = listed.filter(({ id, foreign }) => !foreign || id === state.roomId);
+  const rooms = new Map(kept.map((room) => [room.id, room]));
+  update({ rooms, order: ordered(rooms, state.byConfidence) });
 }
 
 /**
@@ -47,9 +60,8 @@ export async function refreshList() {
  */
 function ordered(rooms, byConfidence) {
   /** @param {RoomRow} row */
-  const rank = ({ id }) => (byConfidence ? (firstConfidence.get(id) ?? 2) : 0);
-  const rows = [...rooms.values()];
-  rows.sort((a, b) => rank(a) - rank(b) || asPeopleCount(a.file, b.file));
+  const rank = ({ id, home }) => (home ? -1 : byConfidence ? (firstConfidence.get(id) ?? 2) : 0);
+  const rows = [...rooms.values()].sort((a, b) => rank(a) - rank(b));
   return rows.map(({ id }) => id);
 }
 
@@ -71,23 +83,34 @@ export async function sortRooms(byConfidence, stay = false) {
 
 /**
  * @param {string} id
+ * @param {Focus} focus
  * @returns {Promise<OpenRoom>}
  */
-export function fetchRoom(id) {
+export function fetchRoom(id, focus = id === state.room?.id ? focusOf(state.room) : {}) {
   const place = state.order.indexOf(id);
-  return get(`rooms/${id}`, { ahead: state.order.slice(place + 1, place + 3).join(",") });
+  return get(`rooms/${id}`, { ...focus, ahead: state.order.slice(place + 1, place + 3).join(",") });
 }
 
-/** @param {string} id */
-export async function openRoom(id) {
+/**
+ * @param {string} id
+ * @param {Focus} [focus]
+ */
+export async function openRoom(id, focus) {
   if (id !== state.roomId) {
     if (state.roomId && isUnchecked(state.roomId)) skipped.add(state.roomId);
     history.replaceState(null, "", `#${id}`);
-    const blank = { room: null, failure: null, scene: null, selection: null, marks: null };
+    const blank = {
+      room: null,
+      failure: null,
+      scene: null,
+      home: null,
+      selection: null,
+      marks: null,
+    };
     update({ roomId: id, tool: "select", ...blank });
   }
   const place = state.order.indexOf(id);
-  const room = await fetchRoom(id).catch((error) => {
+  const room = await fetchRoom(id, focus).catch((error) => {
     if (id === state.roomId) update({ failure: messageOf(error) });
   });
   if (!room) return;
@@ -121,14 +144,18 @@ export async function predictAll(report = () => {}) {
 export function showRoom(room) {
   if (room.id !== state.roomId) return;
   const { scene } = room;
-  const { selection } = state;
-  const tapeIsStale = state.tool !== "trace" && room.revision !== state.room?.revision;
+  const home = homeOf(room);
+  const selection = home?.room === state.home?.room ? state.selection : null;
+  const tapeIsStale = state.tool === "measure" && room.revision !== state.room?.revision;
+  const marksAreStale = tapeIsStale || state.tool === "north" || home?.part !== state.home?.part;
+  if (home) history.replaceState(null, "", `#${room.id}/${home.room}`);
   update({
     room,
     scene,
+    home,
     failure: room.error?.message ?? null,
     selection: scene && selection && indexIn(scene, selection) >= 0 ? selection : null,
-    marks: tapeIsStale ? null : state.marks,
+    marks: marksAreStale ? null : state.marks,
   });
 }
 
@@ -160,7 +187,8 @@ export function keepInStep(isEditing) {
     const silence = setTimeout(() => update({ server: "silent" }), SILENCE_MILLISECONDS);
     await refreshList().finally(() => clearTimeout(silence));
     const known = state.room;
-    if (!state.roomId && state.order.length && !state.busy) return openRoom(state.order[0]);
+    const isOpen = state.rooms.has(state.roomId ?? "");
+    if (!isOpen && state.order.length && !state.busy) return openRoom(state.order[0]);
     const listed = known && state.rooms.get(known.id);
     if (!listed || listed.revision === known.revision || isEditing()) return;
     const room = await fetchRoom(known.id);

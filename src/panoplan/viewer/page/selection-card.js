@@ -1,8 +1,9 @@
 // What can be done with the selected corner, wall, opening or fixture.
 
-import { byId, html } from "../../exports/web/dom.js";
+import { byId, html } from "#web/dom.js";
 import { commandButton } from "./commands.js";
 import { edit } from "./editing.js";
+import { roomInFocus } from "./home/focus.js";
 import { LengthField } from "./length-field.js";
 import { indexIn, state, watch } from "./store.js";
 import { actionButton, buttonRow, choices } from "./widgets.js";
@@ -83,6 +84,12 @@ function leafControls(opening) {
 function openingCard(opening) {
   const kinds = choices(KINDS, (kind) => edit({ op: "set_kind", opening, kind }));
   const leaf = leafControls(opening);
+  const entrance = actionButton("Entrance", () =>
+    edit({ op: "set_entrance", opening: state.home?.entrance === opening ? null : opening }),
+  );
+  const detach = actionButton("Detach here", () => edit({ op: "detach_at", opening }), {
+    title: "These rooms were joined wrongly. The smaller side comes loose.",
+  });
   const fields = OPENING_SIZES.map(([size, label]) => {
     /** @type {Submit} */
     const submit = (text, seen) => edit({ op: "size_opening", opening, size, text }, seen);
@@ -94,10 +101,14 @@ function openingCard(opening) {
       kinds.element,
       ...fields.map(({ field }) => field.element),
       leaf.element,
-      buttonRow(remove()),
+      buttonRow(entrance, detach, remove()),
     ],
     refresh({ openings }, index) {
       const shown = openings[index];
+      const mark = state.home && roomInFocus(state.home).openings.find(({ id }) => id === opening);
+      entrance.hidden = !mark || mark.kind === "window";
+      entrance.ariaPressed = String(state.home?.entrance === opening);
+      detach.hidden = !mark?.joins;
       kinds.show(shown.kind);
       leaf.show(shown.leaf);
       leaf.element.hidden = shown.kind !== "door";
@@ -137,7 +148,7 @@ watch(["selection", "scene"], () => {
   const { scene, selection } = state;
   // A card would open over the list that the person is typing in.
   const chosen = scene && selection && !selection.inList ? selection : null;
-  const key = chosen ? `${state.roomId} ${chosen.part} ${chosen.id}` : "";
+  const key = chosen ? `${state.roomId} ${state.home?.room} ${chosen.part} ${chosen.id}` : "";
   if (key !== shown.key) {
     // A length that is half typed is sent, as when the focus leaves it in any other way.
     for (const input of element.querySelectorAll("input")) input.blur();

@@ -1,6 +1,6 @@
 // Keeps one Enter or one click too many from doing anything.
 
-import { within } from "../../exports/web/dom.js";
+import { within } from "#web/dom.js";
 
 const PAUSE_MILLISECONDS = 1000;
 

@@ -1,10 +1,11 @@
 // The page's state. Whoever shows a part of it watches that part.
 
 /**
- * @import { EditorScene, FixtureHandle, OpenRoom, PointsRequest, RoomRow, Setup } from "#python"
+ * @import { EditorScene, FixtureHandle, HomeEditorScene, HomePreview, HomeScene, OpenRoom, PointsRequest, RoomRow, Setup } from "#python"
  * @typedef {"corner" | "wall" | "opening" | "fixture"} Part
  * @typedef {{ part: Part, id: number, inList?: boolean }} Selection
  *   With `inList`, its length has the focus in the panel, and it is only pointed out.
+ * @typedef {{ in_room?: number, photo?: string }} Focus What of a home is meant.
  * @typedef {PointsRequest["pointers"][number]} Mark
  * @typedef {{ pointers: Mark[], points: number[][], label?: string | null }} Marks
  */
@@ -21,7 +22,7 @@ export const state = {
   room: null,
   /** @type {string | null} Why the current room can't be shown. */
   failure: null,
-  /** @type {EditorScene | null} What the views draw: the room's scene, or a drag's preview. */
+  /** @type {EditorScene | HomePreview | null} What the views draw: the room's scene, or a drag's preview. */
   scene: null,
   /** @type {string | null} A sentence while the page waits for something slow. */
   busy: null,
@@ -43,6 +44,23 @@ export const state = {
   dragging: false,
   /** @type {Marks | null} The measuring tape, or an outline being traced. */
   marks: null,
+
+  /** @type {HomeScene | null} Where the open "room" is a whole home. */
+  home: null,
+  /** @type {import("./home/joining.js").Joining | null} */
+  joining: null,
+  /** @type {import("#python").Listing["building"]} The last job of joining photos. */
+  building: null,
+  /** @type {"room" | "photo" | "storey" | "home"} */
+  panel: "room",
+  /** @type {"room" | "storey"} What the Move tool moves. */
+  moving: "room",
+  /** @type {"wall" | "edge"} What the Split tool leaves between the halves. */
+  splitWith: "wall",
+  /** Whether the 3D view also shows the storeys above the current one. */
+  wholeHouse: false,
+  /** Whether Enter in the name's box goes on to the next room that has none. */
+  namingAll: false,
 };
 
 /** @typedef {keyof typeof state} Key */
@@ -72,6 +90,20 @@ export function watch(keys, react) {
 export function currentRoom() {
   if (!state.room) throw new Error("No room is open");
   return state.room;
+}
+
+/** @param {OpenRoom | null} room */
+export function homeOf(room) {
+  return /** @type {Partial<HomeEditorScene> | null | undefined} */ (room?.scene)?.home ?? null;
+}
+
+/**
+ * @param {OpenRoom | null} room
+ * @returns {Focus}
+ */
+export function focusOf(room) {
+  const home = homeOf(room);
+  return { in_room: home?.room, photo: home?.photo ?? undefined };
 }
 
 /**

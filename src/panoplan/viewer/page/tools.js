@@ -1,23 +1,28 @@
 // What a press in a view does, for each tool.
 
-import { all, byId, within } from "../../exports/web/dom.js";
-import { distance } from "../../exports/web/space.js";
+import { within } from "#web/dom.js";
+import { distance } from "#web/space.js";
 import { dragging, DRAGS, snapping } from "./drags.js";
 import { edit } from "./editing.js";
+import { goThere, HOME_TOOLS, placeAt } from "./home/tools.js";
 import { askWallLength } from "./length-popup.js";
-import { finishTrace, measureTo, traceTo } from "./marking.js";
+import { finishTrace, isOutlining, measureTo, traceTo } from "./marking.js";
 import { messageOf, tip } from "./notices.js";
-import { state, update, watch } from "./store.js";
-import { choices } from "./widgets.js";
-import { FIXTURES } from "./words.js";
+import { state, update } from "./store.js";
 
 /**
  * @import { EditorScene, OpeningHandle, OpenRoom } from "#python"
- * @import { Spot } from "../../exports/web/dom.js"
- * @import { Gesture, View } from "../../exports/web/view.js"
- * @import { Part } from "./store.js"
- * @typedef {{ part: Part | "length", index: number, side?: string }} Target
- * @typedef {{ view: View<any>, scene: EditorScene, target: Target | null, pressed: Spot }} Press
+ * @import { Spot } from "#web/dom.js"
+ * @import { Gesture, View } from "#web/view.js"
+ * @import { Edit } from "./editing.js"
+ * @import { Focus, Part } from "./store.js"
+ * @typedef {{ part: Part | "length" | "ghost" | "door", index: number, side?: string }} Target
+ * @typedef {object} Press
+ * @property {View<any>} view
+ * @property {EditorScene} scene
+ * @property {Spot} pressed
+ * @property {Target | null} target
+ * @property {Focus} place The room or the photo's spot under it, in a home.
  */
 
 const [DOUBLE_MILLISECONDS, DOUBLE_PIXELS] = [400, 4];
@@ -40,20 +45,38 @@ export function chooseTool(tool) {
 }
 
 /** @type {(press: Press) => Gesture} */
-function select({ view, scene, target, pressed }) {
-  if (!target) return { click: () => update({ selection: null }) };
+function select(press) {
+  const { view, scene, target, pressed } = press;
+  if (!target || target.part === "ghost" || target.part === "door") {
+    return goThere(press) ?? { click: () => update({ selection: null }) };
+  }
   const { index, side } = target;
   const part = target.part === "length" ? "wall" : target.part;
-  update({ selection: { part, id: scene[`${part}s`][index].id } });
+  update({ panel: "room", selection: { part, id: scene[`${part}s`][index].id } });
   if (target.part === "length") return { click: (event) => askWallLength(scene, index, event) };
   return DRAGS[part]({ view, scene, pressed, index, side });
 }
 
+/**
+ * In a home's plan, a thing is added to the room that was pressed, whichever is the current one.
+ * @param {Press} press
+ */
+function roomPressed({ place }) {
+  const { in_room } = place;
+  return in_room && in_room !== state.home?.room ? { in_room } : undefined;
+}
+
 /** @type {(press: Press, event: MouseEvent) => void} */
-function addCorner({ view, scene, target, pressed }, event) {
+function addCorner(press, event) {
+  const { view, scene, target, pressed } = press;
   const wall = target?.part === "wall" ? scene.walls[target.index].id : null;
   const done = () => update({ tool: "select" });
-  edit({ op: "add_corner", at: view.pointer(pressed), wall }).then(done, refusedAt(event));
+  const added = edit(
+    { op: "add_corner", at: view.pointer(pressed), wall },
+    undefined,
+    roomPressed(press),
+  );
+  added.then(done, refusedAt(event));
 }
 
 /** @param {OpenRoom} room */
@@ -63,23 +86,28 @@ function selectAdded({ id, added }) {
 }
 
 /** @type {(press: Press) => Gesture} */
-function addFixture({ view, pressed }) {
-  const placed = { kind: state.fixtureKind, at: view.pointer(pressed) };
+function addFixture(press) {
+  /** @type {Edit} */
+  const placed = {
+    op: "add_fixture",
+    kind: state.fixtureKind,
+    at: press.view.pointer(press.pressed),
+  };
   return {
-    click: (event) => edit({ op: "add_fixture", ...placed }).then(selectAdded, refusedAt(event)),
+    click: (event) =>
+      edit(placed, undefined, roomPressed(press)).then(selectAdded, refusedAt(event)),
   };
 }
 
 /** @type {(kind: OpeningHandle["kind"]) => (press: Press) => Gesture} */
-const addOpening =
-  (kind) =>
-  ({ view, pressed }) => {
-    const placed = { op: /** @type {const} */ ("add_opening"), kind, at: view.pointer(pressed) };
-    return {
-      ...dragging((_, at) => ({ ...placed, to: view.pointer(at) }), selectAdded),
-      click: (event) => edit(placed).then(selectAdded, refusedAt(event)),
-    };
+const addOpening = (kind) => (press) => {
+  const [{ view, pressed }, focus] = [press, roomPressed(press)];
+  const placed = { op: /** @type {const} */ ("add_opening"), kind, at: view.pointer(pressed) };
+  return {
+    ...dragging((_, at) => ({ ...placed, to: view.pointer(at) }), selectAdded, focus),
+    click: (event) => edit(placed, undefined, focus).then(selectAdded, refusedAt(event)),
   };
+};
 
 /** @type {(press: Press) => Gesture} */
 function measure({ view, scene, target }) {
@@ -91,7 +119,8 @@ function measure({ view, scene, target }) {
 }
 
 /** @type {Record<string, (press: Press) => Gesture>} */
-export const TOOLS = {
+const TOOLS = {
+  ...HOME_TOOLS,
   select,
   measure,
   corner: (press) => ({ click: (event) => addCorner(press, event) }),
@@ -113,7 +142,15 @@ export function useTools(view, editable) {
     const { tool, scene } = state;
     if (!scene || !(editable || tool === "measure")) return null;
     const last = presses.at(-1);
-    const press = { view, scene, target: partAt(event), pressed, tool, time: event.timeStamp };
+    const press = {
+      view,
+      scene,
+      target: partAt(event),
+      place: placeAt(event),
+      pressed,
+      tool,
+      time: event.timeStamp,
+    };
     presses = [...presses.slice(-1), press];
     // A tool that was double-clicked with acts once.
     const isRepeat =
@@ -126,20 +163,7 @@ export function useTools(view, editable) {
   view.element.addEventListener("dblclick", (event) => {
     const [first, second] = presses;
     if (!second || first.tool !== state.tool) return;
-    if (state.tool === "trace") finishTrace(snapping(event)).catch(refusedAt(event));
+    if (isOutlining()) finishTrace(snapping(event)).catch(refusedAt(event));
     else if (state.tool === "select" && second.target?.part === "wall") addCorner(second, event);
   });
 }
-
-const fixtureKinds = choices(FIXTURES, (fixtureKind) => update({ fixtureKind }));
-byId("fixture-kinds").append(fixtureKinds.element);
-
-watch(["tool", "snap", "fixtureKind"], () => {
-  fixtureKinds.show(state.fixtureKind);
-  byId("fixture-kinds").hidden = state.tool !== "fixture";
-  document.body.dataset.tool = state.tool;
-  for (const button of all("button[data-tool]")) {
-    button.ariaPressed = String(button.dataset.tool === state.tool);
-  }
-  byId("snap").ariaPressed = String(state.snap);
-});

@@ -1,13 +1,13 @@
 // Small controls that the panels are made of.
 
-import { html } from "../../exports/web/dom.js";
+import { html } from "#web/dom.js";
 import { complain } from "./notices.js";
 
 /**
  * A button whose failure is shown.
  * @param {string} label
  * @param {(event: MouseEvent) => unknown} action
- * @param {import("../../exports/web/dom.js").Attributes} attributes
+ * @param {import("#web/dom.js").Attributes} attributes
  */
 export function actionButton(label, action, attributes = {}) {
   /** @param {MouseEvent} event */
