@@ -5,19 +5,9 @@ import socket
 import pytest
 from typer.testing import CliRunner
 
-from panoplan.benchmark.viewer import drag_milliseconds
 from panoplan.cli.main import app
 from panoplan.inference.predictor import Predictor
 from panoplan.layout.layout_file import read_layout
-
-
-def test_the_command_serves_a_room_that_can_be_dragged(browser, folder, tmp_path, make_model):
-    # It raises unless the room is drawn and every move of the drag is answered.
-    script, total = drag_milliseconds(
-        browser, folder / "a.jpg", tmp_path / "out", str(make_model()), 3
-    )
-    assert 0 < script < total
-    assert not (tmp_path / "out").exists()
 
 
 @pytest.mark.parametrize(

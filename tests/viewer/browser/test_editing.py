@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from panoplan.benchmark.chromium import drop_files, wait_until_drawn
+from panoplan.benchmark.viewer import drag_milliseconds
 from panoplan.errors import LayoutWarning
 from panoplan.geometry.frame import PhotoFrame, pose_rotation
 from panoplan.layout.layout_file import read_layout, write_layout
@@ -190,3 +191,12 @@ def test_a_tilted_photo_is_shown_level_and_not_mirrored(start, visit, tmp_path, 
     assert pixels(page, "photo")[y, x] == pytest.approx(expected, abs=10)
     drag(page, at, at + np.array([0, 12]))
     assert 12 < read_layout(tmp_path / "sky.json").room.area < 16.5
+
+
+def test_the_command_serves_a_room_that_can_be_dragged(browser, folder, tmp_path, make_model):
+    # It raises unless the room is drawn and every move of the drag is answered.
+    script, total, wait = drag_milliseconds(
+        browser, folder / "a.jpg", tmp_path / "out", str(make_model()), 3
+    )
+    assert 0 < script < total and wait > 0
+    assert not (tmp_path / "out").exists()

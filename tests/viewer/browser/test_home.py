@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from panoplan.benchmark.chromium import wait_until_drawn
+from panoplan.benchmark.chromium import drop_files, wait_until_drawn
 from panoplan.geometry.room import Opening
 from panoplan.layout.home import Home, Placement
 from panoplan.layout.layout import PhotoReference
@@ -227,3 +227,13 @@ def test_storeys_photos_the_entrance_and_north_are_set(page, home_file):
         ["hall"],
     )
     assert home.storeys[0].rooms[0].floor_polygon[:, 0].min() > 0.5
+
+
+def test_a_shoot_dropped_on_the_empty_page_becomes_a_home(start, visit, repository, tmp_path):
+    page = visit(start().url, drawn=False, **WIDE)
+    expect(page.locator("#welcome")).to_be_visible()
+    drop_files(page, *(repository / f"examples/home/{name}.jpg" for name in ("Hall", "Kitchen")))
+    expect(page.locator("#building")).to_be_visible()
+    expect(page.locator("#home-list")).to_contain_text("Kitchen", timeout=120_000)
+    expect(page.locator("#building")).to_be_hidden()
+    assert len(Home.load(tmp_path / "panoplan-rooms" / "home.json").photos) == 2

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from panoplan.benchmark.chromium import drop_files, wait_until_drawn
 from panoplan.errors import LayoutWarning
-from panoplan.viewer import api
+from panoplan.viewer import downloads
 
 from .driving import download, press, type_in
 
@@ -115,7 +115,7 @@ def test_units_and_order_outlast_the_run_and_new_photos_appear(start, visit, fol
 def test_downloads_take_the_room_s_name_and_a_missing_extra_is_said(
     start, visit, folder, monkeypatch
 ):
-    monkeypatch.setattr(api, "find_spec", lambda name: None)
+    monkeypatch.setattr(downloads, "find_spec", lambda name: None)
     page = visit(start(folder).url)
     type_in(page, "#name", "Front room")
     assert download(page, "svg")[0] == "Front room.svg"

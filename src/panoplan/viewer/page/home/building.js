@@ -43,3 +43,4 @@ watch(["order"], () => {
   byId("build-home").hidden = photos.length < 2 || state.order.some(isHome);
 });
 byId("build-home").onclick = () => buildHome().catch(complain);
+byId("stop-building").onclick = () => post("stop-building").then(refreshList).catch(complain);
