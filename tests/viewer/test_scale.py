@@ -4,6 +4,7 @@ import pytest
 
 from panoplan.layout.layout import Scale
 from panoplan.layout.layout_file import read_layout, write_layout
+from panoplan.layout.scale_estimate import estimate_camera_height
 
 
 def saved(folder, name="a"):
@@ -99,6 +100,7 @@ def test_the_scale_is_estimated_again_only_when_asked(start, folder):
     drag = {"grab": {"ray": [-2, -0.5, 0.55]}, "to": {"ray": [-2, -0.5, 0.9]}}
     room = editor.edit(editor.open("a"), "move_opening", opening=1, side="top", **drag)
     assert saved(folder).room.camera_height == 1.5
+    height, _ = estimate_camera_height([saved(folder).room])
     editor.edit(room, "estimate_scale")
-    assert saved(folder).room.openings[0].top < 2.35  # It was dragged to 2.4, which is tall.
+    assert saved(folder).camera_height == pytest.approx(height) != 1.5
     assert saved(folder).scale.source == "estimated"
