@@ -175,3 +175,11 @@ def test_moved_photos_are_found_in_a_folder_and_each_gets_its_overlay(painted_ho
     ground = replace(painted_home, storeys=painted_home.storeys[:1], loose=())
     names = [path.name for path in export_files(ground, "home", ["png"], options)]
     assert names == ["home.photo-hall.png", "home.photo-kitchen.png", "home.photo-second.png"]
+
+
+def test_a_wall_that_a_photo_barely_sees_is_textured(painted_home):
+    ground = painted_home.storeys[0]
+    grazing = replace(ground.photos[0], position=(1e-18, 0.1))
+    home = replace(painted_home, storeys=(replace(ground, photos=(grazing,)),), loose=())
+    wall = trimesh.load(io.BytesIO(export_bytes(home, "glb", OPTIONS)), "glb", process=False)
+    assert colour_at(wall.geometry["room_1_wall_1"], 0, 2, 1) == pytest.approx((200, 0, 0), abs=12)

@@ -158,7 +158,8 @@ class Page:
         x = MARGIN
         for role, text in _KEY.items():
             if role in roles:
-                self.marks += _key_symbol(role, x, y)
+                is_shut = role == "door" and "swing" not in roles
+                self.marks += _key_symbol("shut" if is_shut else role, x, y)
                 self.write("note", text, x + 7.5, y, _NOTE_SIZE)
                 x += 11 + text_width(text, _NOTE_SIZE)
 
@@ -184,7 +185,7 @@ def _key_symbol(role: str, x: float, y: float) -> list[Mark]:
         return [Line(line.role, line.points * 3.6 + corner) for line in DOOR_LINES["single"]]
     if role == "passage":
         return [Line(role, across + up), Line(role, across - up)]
-    if role == "open":
-        return [Line(role, across)]
+    if role in ("open", "shut"):
+        return [Line("door" if role == "shut" else role, across)]
     glass = [Line("glass", across)] if role == "window" else []
     return [rectangle(role, x, y - 1, x + 6, y + 1), *glass]

@@ -47,7 +47,7 @@ _RATIOS = {
 _ANY_RATIO = [round(16 * 1.08**step) for step in range(160)]
 _ON_NO_RULER = (30, 40, 60)  # Fine for a listing, but a technical drawing is measured from.
 _SMALLEST_LEGIBLE = 128
-_LOOSE_PER_PAGE = 6
+_LOOSE_PER_PAGE = 4
 _ROOM_TEXT_SIZES = (3.0, 2.5, 2.1)  # The first at which all of the dimensions find a place.
 _LEAST_DIMENSION_REACH = 7.0
 _OUTWARD = np.array([[-1.0], [1.0]])
@@ -85,10 +85,11 @@ class Sheets:
         return self._on_paper([self._storeys + self._loose], 0, _SMALLEST_LEGIBLE) or self.apart()
 
     def apart(self) -> list[Page]:
-        """A page for each storey, then the loose parts."""
-        starts = range(0, len(self._loose), _LOOSE_PER_PAGE)
-        loose = [self._loose[start : start + _LOOSE_PER_PAGE] for start in starts]
-        return self._compose([*([storey] for storey in self._storeys), *loose])
+        """A page for each storey and each loose group of rooms, then the single loose rooms."""
+        singles = [index for index in self._loose if len(self.home.parts[index].rooms) < 2]
+        own = [[index] for index in self._storeys + self._loose if index not in singles]
+        starts = range(0, len(singles), _LOOSE_PER_PAGE)
+        return self._compose([*own, *(singles[start:][:_LOOSE_PER_PAGE] for start in starts)])
 
     def by_storey(self) -> list[Page]:
         """A page for each storey, with the loose parts beside the first."""

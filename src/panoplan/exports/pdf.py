@@ -47,7 +47,8 @@ def page_picture(page: Page, longer_side: int) -> Image.Image:
 
 
 def _western(text: str) -> str:
-    return text.replace("≈ ", "~")
+    """Helvetica has no `≈`, and a small `~` passes for a minus."""
+    return text.replace("≈ ", "c. ")
 
 
 def _is_western(text: str) -> bool:

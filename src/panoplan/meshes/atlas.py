@@ -67,7 +67,7 @@ class _Chart:
             quality = trust * view.quality(self.plane, across, upward, slack)
             if quality.any():
                 # A seam across a wall shows at once, so a wall goes whole to one photo if it can.
-                whole = 1 if self.plane.wall is None else np.sqrt(quality).mean() ** 6
+                whole = 1 if self.plane.wall is None else float(np.sqrt(quality).mean()) ** 6
                 scores[view] = quality.astype(float) * whole
         if len(scores) < 2:
             return {view: (score > 0).astype(np.float32) for view, score in scores.items()}
@@ -84,7 +84,7 @@ class _Chart:
             won = (winners == index) & (score > 0)
             if won.any():
                 faded = cv2.blur(won.astype(np.float32), (side, side))
-                weights[view] = faded * ((score > 0) & (faded > 1e-4))
+                weights[view] = faded * ((score > 0) & (faded > 0.5 / side**2))
         return weights
 
     def paint(self, view: View, photo: Array, weight: Array) -> None:
