@@ -40,7 +40,7 @@ def test_a_room_is_described_in_its_storey_s_frame(small_home):
     beyond = np.reshape(home["beyond"], (-1, 2))
     assert len(beyond) and (beyond.min(axis=1) < 1e-3).all() and (beyond[:, 1] < 0.6).all()
     (suggestion,) = home["parts"][2]["suggestions"]
-    assert (suggestion["text"], suggestion["degrees"]) == ("By Hall: possible", 90)
+    assert (suggestion["text"], suggestion["degrees"]) == ("1. By Hall: possible", 90)
 
 
 @pytest.mark.parametrize("room", [3, 5])

@@ -42,6 +42,8 @@ _SMALLEST_PLAN = 7.0  # Metres: a closet's name is written no larger than in a p
 _SQUARE_ENOUGH = 2.0  # Degrees: the plan must not turn a little with every edit.
 _REACH_COLUMNS = 256
 _NEIGHBOUR_GAP = 0.6
+_PLAUSIBLE = 0.15
+_CHANCES = ((0.5, "likely"), (_PLAUSIBLE, "possible"), (0, "a guess"))
 _MERE_NUMBER = re.compile(r"Room( \d+)?")
 # The page draws the photos' spots itself, and gives the sizes of what is selected.
 _UNSHOWN_ROLES = ("camera", "view", "width")
@@ -258,11 +260,12 @@ def _suggestions(home: Home, part: Storey) -> list[Suggestion]:
         photo, beside = own.get(placement.photo), others.get(placement.beside)
         if not (photo and beside and beside.room in rooms):
             continue
-        chance = "likely" if placement.probability >= 0.5 else "possible"
+        chance = next(word for least, word in _CHANCES if placement.probability >= least)
         found.append(
             {
                 "index": index,
-                "text": f"By {_title(rooms[beside.room])}: {chance}",
+                "text": f"{len(found) + 1}. By {_title(rooms[beside.room])}: {chance}",
+                "plausible": placement.probability >= _PLAUSIBLE,
                 "photo": beside.name,
                 "degrees": (beside.heading + placement.heading - photo.heading) % 360,
             }

@@ -47,6 +47,8 @@ class Suggestion(TypedDict):
     index: int
     """Among its placements."""
     text: str
+    plausible: bool
+    """Worth showing on the plan unasked."""
     photo: str
     """The photo, in another part, that it would lie beside."""
     degrees: float

@@ -108,7 +108,7 @@ def test_the_list_of_what_needs_a_look_is_worked_off(page, home_file):
     needs = page.locator("#needs button")
     expect(needs).to_have_text(["Join 1 loose room", "Check walls in 1 room", "Name 1 room"])
     needs.first.click()
-    expect(page.locator('#suggestions [aria-pressed="true"]')).to_have_text("By Hall: likely")
+    expect(page.locator('#suggestions [aria-pressed="true"]')).to_have_text("1. By Hall: likely")
     expect(page.locator("#plan .ghost")).to_be_visible()
     press(page, "Enter")
     expect(needs).to_have_count(2)

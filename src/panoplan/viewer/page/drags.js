@@ -23,13 +23,17 @@ const movesAlone = (event) => state.home !== null && (event.ctrlKey || event.met
 /**
  * A home's preview holds only what changed.
  * @param {EditorScene | HomePreview} preview
+ * @param {boolean} elsewhere It is about another room than the current one.
  */
-function completed(preview) {
+function completed(preview, elsewhere) {
   const saved = state.room?.scene;
   if (!saved || !("changed" in preview)) return preview;
   const stale = new Set([...preview.removed, ...preview.changed.map(({ id }) => id)]);
   const rooms = [...saved.model.rooms.filter(({ id }) => !stale.has(id)), ...preview.model.rooms];
-  return { ...preview, plan: saved.plan, model: { ...saved.model, rooms } };
+  const { changed, changed_photos, removed } = preview;
+  // Another room's handles would not fit the photo on show.
+  const handles = elsewhere ? { ...saved, changed, changed_photos, removed } : preview;
+  return { ...handles, plan: saved.plan, model: { ...saved.model, rooms } };
 }
 
 /**
@@ -44,7 +48,7 @@ export function dragging(describe, after = () => {}, focus) {
   const preview = new Preview((answer) => {
     byId("ring").classList.toggle("refused", answer instanceof Error);
     if (answer instanceof Error) return tip(answer.message, lastEvent);
-    update({ scene: completed(answer) });
+    update({ scene: completed(answer, (focus?.in_room ?? state.home?.room) !== state.home?.room) });
     tip(answer.question ?? null, lastEvent, "question");
   }, focus);
   const showSaved = () => update({ scene: state.room?.scene ?? null });

@@ -106,7 +106,7 @@ export async function startJoining(room) {
   lastTried = room;
   const home = currentHome();
   const loose = await fetchRoom(currentRoom().id, { in_room: room });
-  const [suggestion] = partWith(home, room).suggestions;
+  const suggestion = partWith(home, room).suggestions.find(({ plausible }) => plausible);
   const onStorey = !home.parts[home.part].loose;
   const [storey] = storeysOf(home).filter(({ rooms }) => rooms.length);
   if (suggestion) await lookAt({ photo: suggestion.photo });
