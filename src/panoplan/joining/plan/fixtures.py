@@ -61,6 +61,6 @@ def _inside(room: Room, fixture: Fixture) -> Fixture | None:
         ahead = depth / 2 - back
     aside = float(np.clip(0, width / 2 - left, right - width / 2))
     shift = plan_points(longitudes[:2], [ahead, aside]).sum(axis=0)
-    placed = replace(fixture, width=float(width), depth=float(depth)).moved(shift)
+    placed = replace(fixture, width=float(width), depth=float(depth), id=0).moved(shift)
     within = shapely.Polygon(placed.corners).intersection(room.shape).area
     return placed if within > 0.9 * width * depth else None
