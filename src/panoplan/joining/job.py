@@ -11,22 +11,21 @@ from panoplan.inference.batch.by_product import ByProduct
 from panoplan.inference.batch.moving import make_way_for_home
 from panoplan.inference.batch.outcome import Outcome
 from panoplan.inference.batch_options import BatchOptions
-from panoplan.inference.models import WEIGHTS
 from panoplan.joining import signature
 from panoplan.joining.joiner import Seen, join_seen
 from panoplan.joining.pair_store import PairStore
 from panoplan.joining.place import check_count
-from panoplan.joining.verifier import VERIFIER_FILE
+from panoplan.joining.verifier import shipped_verifier
 from panoplan.layout.home import Home, LeftOut
 from panoplan.layout.home_file import HOME_FILE, LEFT_OUT_BY_HAND
 from panoplan.layout.layout import LEFT_OUT
 from panoplan.system.cpus import cores_to_use
-from panoplan.system.files import StrPath, file_digest, is_file
+from panoplan.system.files import StrPath, digest_of, file_digest, is_file
 from panoplan.system.folders import NOTES_FOLDER
 
 
 def _signatures() -> ByProduct:
-    version = f"{signature.VERSION} {file_digest(WEIGHTS / VERIFIER_FILE)}"
+    version = f"{signature.VERSION} {digest_of(shipped_verifier().basis.components.tobytes())}"
     return ByProduct(".signature", lambda *seen: signature.signature(*seen).to_bytes(), version)
 
 

@@ -15,6 +15,7 @@ from panoplan.joining.plan.fixtures import with_fixtures
 from panoplan.joining.plan.open_plan import opened_up, with_open_edges, with_railings
 from panoplan.joining.plan.openings import with_openings
 from panoplan.joining.plan.regions import find_rooms
+from panoplan.joining.plan.reuniting import reunited
 from panoplan.joining.plan.room_types import room_type
 from panoplan.joining.plan.sightings import sightings_from, wall_ends
 from panoplan.joining.plan.sizing import agree_on_sizes
@@ -59,6 +60,10 @@ def _fuse_squared(views: Sequence[Viewpoint], camera_height: float) -> list[Fuse
         )
         return [FusedRoom(room, room_type(room.area, views), tuple(range(len(views))))]
     walled = _fitted_out(floors, views, camera_height)
+    standing = [[views[index] for index in fused.views] for fused in walled]
+    whole = reunited([fused.room for fused in walled], [fused.type for fused in walled], standing)
+    if len(whole) < len(walled):
+        walled = _fitted_out(tidy_rooms(whole), views, camera_height)
     floors = opened_up([fused.room for fused in walled], [fused.type for fused in walled])
     fitted, finished = _fitted_out(floors, views, camera_height), []
     table = WallTable([fused.room for fused in fitted])
