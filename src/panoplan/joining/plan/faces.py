@@ -12,7 +12,7 @@ USUAL_THICKNESS = 0.13
 THINNEST = 0.08
 THICKEST = 0.3
 """Rooms further apart may have a cupboard or a flue between them, and are left there."""
-_THICKNESS_ERROR = 0.04
+_THICKNESS_ERROR = 0.07
 _DEEPEST_OVERLAP = 0.3
 _OWN_STEP = 0.07
 _BLUNT = np.sin(np.radians(12))
