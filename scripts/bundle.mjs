@@ -9,6 +9,7 @@ const BUNDLES = {
   "src/panoplan/viewer/page/main.js": "src/panoplan/viewer/page/bundle/editor.js",
   // Every HTML export carries a copy, so it is packed.
   "src/panoplan/exports/web/sheet.js": "src/panoplan/exports/web/bundle/sheet.js.gz",
+  "src/panoplan/exports/web/tour/main.js": "src/panoplan/exports/web/bundle/tour.js.gz",
 };
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 

@@ -63,7 +63,7 @@ def test_every_format_holds_the_name_and_the_warnings(record, photographed):
             assert data != export_bytes(unwarned, format, OPTIONS)
         elif format.endswith("png"):
             assert "Outdoors." in Image.open(io.BytesIO(data)).info["Description"]
-        elif format != "obj.zip":
+        elif not format.endswith(".zip"):
             assert b"Outdoors." in data, format
             assert b"Kitchen" in data, format
 

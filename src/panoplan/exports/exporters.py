@@ -70,7 +70,13 @@ FORMATS: dict[str, Format] = {
     ),
     "obj.zip": Format("application/zip", "Textured 3D mesh, zipped", "obj:write_obj_zip"),
     "html": Format(
-        "text/html", "The 3D room and the plan in one page", photo_writer="html:write_html"
+        "text/html",
+        "One page with the home's tour, or the room in 3D",
+        "tour.page:write_tour",
+        "html:write_html",
+    ),
+    "pannellum.zip": Format(
+        "application/zip", "The tour for Pannellum", "tour.pannellum:write_pannellum"
     ),
     "depth.png": Format(_PNG, "Depth in millimetres", photo_writer="depth:write_depth"),
     "markers.js": Format(

@@ -1,0 +1,1 @@
+"""A walk through a home, from photo to photo."""
