@@ -15,6 +15,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from typing_extensions import is_typeddict
 
 from panoplan.editing.pointer import Message
+from panoplan.exports.tour import messages as tour_messages
 from panoplan.exports.web import scene
 from panoplan.viewer import home_messages, messages, visit
 
@@ -38,7 +39,7 @@ def is_message(value: Any) -> bool:
 def write_schema() -> None:
     found = {
         name: value
-        for module in (scene, messages, home_messages, visit)
+        for module in (scene, tour_messages, messages, home_messages, visit)
         for name, value in vars(module).items()
         if is_message(value)
     }

@@ -22,6 +22,7 @@ from panoplan.exports.tour.messages import (
 from panoplan.exports.tour.stops import Level, Stop, Tour, main_stop
 from panoplan.exports.web.scene import PlanScene, plan_scene, rounded
 from panoplan.layout.home import HomeRoom
+from panoplan.layout.quantities import is_precise
 from panoplan.layout.spreading import floor_bounds
 from panoplan.meshes.atlas import Atlas
 from panoplan.meshes.mesh import COLOURS, PLAIN_KINDS, RoomMesh
@@ -73,11 +74,12 @@ def describe_tour(
 
     def room_facts(room: HomeRoom, level: Level) -> TourRoom:
         stop = main_stop(room, tour.stops)
+        sizes = (size_text(room, units) for units in look.all_units)
         middle = shapely.maximum_inscribed_circle(room.room.shape, 0.05).coords[0]
         return {
             "id": room.id,
             "name": room_name(room),
-            "size": " · ".join(size_text(room, units) for units in look.all_units),
+            "size": ("" if is_precise(room) else "≈ ") + " · ".join(sizes),
             "middle": rounded([*middle, level.elevation]),
             "stop": numbers[stop] if stop else None,
             "thumbnail": thumbnails.get(stop) if stop else None,

@@ -7,7 +7,7 @@ import { wrapped } from "./stage.js";
 /** @import { TourLink, TourStop } from "#python" */
 
 const WIDEST_MISS = 0.7; // Radians.
-const METRES_PER_RADIAN = 6;
+const METRES_PER_RADIAN = 12;
 
 /**
  * @template Thing

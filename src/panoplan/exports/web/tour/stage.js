@@ -122,7 +122,7 @@ export class Stage extends View {
     const corners = this.house.stack(level).flatMap(({ bounds }) => bounds.map(vector));
     const box = new Box3().setFromPoints(corners);
     const radius = box.getSize(new Vector3()).length() / 2;
-    const room = Math.min(this.width * 0.53, this.height * 0.46);
+    const room = Math.min(this.width * 0.53, this.height * 0.42);
     const distance = radius * Math.hypot(1, this.#focal(HOUSE_ZOOM) / Math.max(room, 1));
     const centre = box.getCenter(new Vector3());
     // The controls cover the foot of the view.
