@@ -10,10 +10,15 @@ from panoplan.joining.merging import Groups
 from panoplan.joining.placing import LoosePart, Part, Placing, Pose, Remedy, Suggestion
 from panoplan.joining.settling import Option, Settler
 from panoplan.joining.signature import Signature
+from panoplan.joining.stacking import SURE_STAIRS
 
 MOST_SUGGESTIONS = 5
 _FAINTEST_SUGGESTION = 0.002
 _FAIR_SUGGESTION = 0.25
+_MERE_GUESS = 0.03
+_UNCLEAR = 0.6
+_A_STOREY = 5
+"""Photos."""
 _PERHAPS_LINKED, _SAME_ROOM = 0.4, 0.4
 
 
@@ -30,11 +35,14 @@ def describe(
         (floor for stack in others for floor in stack.floors), key=lambda floor: -len(floor.members)
     )
     loose, earlier = [], home.members
+    has_stairs = any(photos[index].stairs > SURE_STAIRS for index in home.members)
     for floor in floors:
         options = settler.options(floor, home.floors)[:MOST_SUGGESTIONS]
         options = [option for option in options if option.chance > _FAINTEST_SUGGESTION]
         suggestions = tuple(_suggestion(option, home, order) for option in options)
-        remedy, seen = _remedy(photos, floor, options), _seen_elsewhere(groups, floor, earlier)
+        remedy = _remedy(photos, floor, options, has_stairs)
+        on_stairs = has_stairs and all(_is_on_stairs(photos[index]) for index in floor.members)
+        seen = on_stairs or _seen_elsewhere(groups, floor, earlier)
         loose.append(LoosePart(_part(photos, order, floor), suggestions, remedy, seen))
         earlier = np.append(earlier, floor.members)
     levels = zip(home.floors, home.elevations, strict=True)
@@ -54,11 +62,19 @@ def _suggestion(option: Option, home: Stack, order: list[int]) -> Suggestion:
     )
 
 
-def _remedy(photos: Sequence[Signature], floor: Floor, options: list[Option]) -> Remedy:
+def _is_on_stairs(photo: Signature) -> bool:
+    """Its outline then means little, and the hall's has that floor already."""
+    return photo.stairs > SURE_STAIRS and photo.confidence < _UNCLEAR
+
+
+def _remedy(
+    photos: Sequence[Signature], floor: Floor, options: list[Option], has_stairs: bool
+) -> Remedy:
     fair = bool(options) and options[0].chance > _FAIR_SUGGESTION
-    if not fair and any(photos[index].stairs > 0.5 for index in floor.members):
+    shows_stairs = any(photos[index].stairs > SURE_STAIRS for index in floor.members)
+    if not fair and (shows_stairs or (has_stairs and len(floor.members) >= _A_STOREY)):
         return "photo_on_stairs"
-    if not options:
+    if not options or options[0].chance < _MERE_GUESS:
         return "no_overlap"
     return "photo_between" if options[0].linked else "open_door"
 

@@ -39,6 +39,10 @@ def gather(survey: Survey) -> Groups:
         for odds, share in _ROUNDS:
             groups.merge_all(odds, budget)
             _score_across(groups, alike, round(share * budget) - len(survey.matches))
+        # Look-alike rooms may have merged before the pairs that tell them apart were scored.
+        groups.merge_all(_BEFORE_CLIMBS, budget)
+        _score_within(groups, (budget - len(survey.matches)) // 2)
+        groups = Groups(survey)
     groups.merge_all(_BEFORE_CLIMBS, budget)
     groups.allow_climbs()
     groups.merge_all(SURE_ENOUGH, budget)

@@ -14,10 +14,15 @@ from panoplan.joining.pairs.scoring import disagreement
 MOST_TRIED, MOST_KEPT = 24, 4
 MORE_SUPPORT = 0.6
 CLASH, UNCONFIRMED, SIZE = 12.0, 3.0, 0.3
+OTHER_STOREY = 10.0
+"""Against a merge in which many photos are at odds. Seen along the stairs, two storeys match."""
+_CLASHES, _STRANGERS, _MANY, _MUCH = 0.08, 0.2, 4, 0.3
 IN_SIGHT = 0.2
 _WITNESSES = 4
-_SUREST = 0.999
-_BEYOND_DOUBT = 9.0
+_SUREST = 1 - 1e-8
+_MOST_SUPPORT = 6.0
+"""Look-alike rooms match in many pairs, so no number of fair links outweighs one sure link."""
+_BEYOND_DOUBT = 11.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,14 +169,18 @@ class Groups:
         unconfirmed = _few_largest(shared * doubt * scored)
         clashing = _few_largest(clash * doubt)
         best = agreeing.chances[0].clip(max=_SUREST)
-        more = _support(agreeing.chances[1:]).sum()
+        more = min(_support(agreeing.chances[1:]).sum(), _MOST_SUPPORT)
         odds = logit(best) + MORE_SUPPORT * more - CLASH * clashing - UNCONFIRMED * unconfirmed
         odds -= SIZE * np.log(len(theirs))
+        at_odds = (clash * doubt > _CLASHES) | (shared * doubt * scored > _STRANGERS)
+        misfits = min(len(np.unique(side[at_odds])) for side in (first, second))
+        if misfits >= _MANY and misfits > _MUCH * len(theirs):
+            odds -= OTHER_STOREY
         in_sight = self.outlines.in_sight(first, second, offsets)
         wanted = np.argsort(-in_sight, kind="stable")[:_WITNESSES]
         wanted = wanted[(in_sight[wanted] > IN_SIGHT) & ~scored[wanted]]
         unscored = tuple(zip(first[wanted].tolist(), second[wanted].tolist(), strict=True))
-        terms = (logit(best), more, clashing, unconfirmed, len(ours), len(theirs))
+        terms = (logit(best), more, clashing, unconfirmed, len(ours), len(theirs), misfits)
         return Merge(fixed, moved, move, agreeing[0], min(float(odds), 60), unscored, terms)
 
     def apply(self, merge: Merge) -> None:

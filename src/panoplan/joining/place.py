@@ -66,7 +66,7 @@ def place(
     outside = [stack for stack in stacks if _outdoors(photos, stack)]
     settler = Settler(photos, groups.survey.links, verifier.fits)
     stacks = settler.settle([stack for stack in stacks if stack not in outside])
-    stacks = stack_up(photos, largest_first(stacks))
+    stacks = stack_up(photos, largest_first(stacks), groups.survey.links)
     return describe(groups, settler, stacks, outside, order)
 
 

@@ -8,16 +8,21 @@ import cv2
 import numpy as np
 
 from panoplan.geometry.frame import Array
-from panoplan.joining.floors import Stack
+from panoplan.joining.floors import Floor, Stack
 from panoplan.joining.footprints import Footprint, kinship
+from panoplan.joining.links import Links
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.search import QUARTERS
 from panoplan.joining.signature import Signature
+from panoplan.layout.layout import ROOM_TYPES
 
 SURE_STAIRS = 0.5
-LEAST_KINSHIP = 0.3
+LEAST_KINSHIP, LEAST_LINKED_KINSHIP = 0.85, 0.75
+"""Different homes reach about 0.8, and the floors of one home 0.8 to 0.95."""
 LEAST_WALLS_SHARED = 0.3
 _MOST_STACKS = 8
+_MOST_LINKS, _FAIR_LINK, _LINK_SAY = 4, 0.4, 0.4
+_USUAL_LEVELS = {"bedroom": 1.0, "bathroom": 0.5, "kitchen": -0.3, "utility": -1.0, "garage": -3.0}
 _CELL, _BLUR = 0.08, 1.3
 _LINKED_SLACK, _STAIRS_SLACK, _CAMERA_SLACK = 0.35, 0.9, 1.6
 """How far off a floor may be: after photos on the stairs, from the stairs seen on both floors,
@@ -64,8 +69,9 @@ def _slide(lower: Footprint, upper: Footprint, guess: Offsets, slack: float) -> 
     return Alignment(move, float(scores.max()))
 
 
-def _staircase(footprint: Footprint, chances: Array) -> tuple[complex, float]:
+def _staircase(footprint: Footprint) -> tuple[complex, float]:
     """Where the stairs are, and how well that is known."""
+    chances = np.array([photo.stairs for photo in footprint.photos])
     showing = np.flatnonzero(chances >= min(SURE_STAIRS, chances.max()))
     seen = [footprint.poses[index].carry(footprint.photos[index].staircases) for index in showing]
     places, slack = np.concatenate(seen), _STAIRS_SLACK
@@ -74,13 +80,24 @@ def _staircase(footprint: Footprint, chances: Array) -> tuple[complex, float]:
     return complex(np.median(places.real), np.median(places.imag)), slack
 
 
-def align(lower: Footprint, upper: Footprint) -> Alignment:
-    foot, foot_slack = _staircase(lower, np.array([photo.stairs_up for photo in lower.photos]))
-    head, head_slack = _staircase(upper, np.array([photo.stairs_down for photo in upper.photos]))
+def align(lower: Footprint, upper: Footprint, links: Links) -> Alignment:
+    """From `links` between the floors, which are seen along the stairs, or from the stairs alone."""
+    foot, foot_slack = _staircase(lower)
+    head, head_slack = _staircase(upper)
     guesses = Offsets.level(QUARTERS, foot - np.exp(1j * QUARTERS) * head)
     slack = max(foot_slack, head_slack)
     found = [_slide(lower, upper, guesses[quarter], slack) for quarter in range(len(QUARTERS))]
+    for index in np.argsort(-links.chances, kind="stable")[:_MOST_LINKS]:
+        link = links[index]
+        below, above = _pose_of(lower.floor, link.first), _pose_of(upper.floor, link.second)
+        move = below.then(link.offsets).then(above.inverse())
+        seen = _slide(lower, upper, Offsets.level(move.turn, move.shift), _STAIRS_SLACK)
+        found.append(Alignment(seen.move, seen.walls_shared * (1 + _LINK_SAY * link.chances)))
     return max(found, key=lambda alignment: alignment.walls_shared)
+
+
+def _pose_of(floor: Floor, photo: Array) -> Offsets:
+    return floor.poses[int(np.flatnonzero(floor.members == photo)[0])]
 
 
 def trued(photos: Sequence[Signature], stack: Stack) -> Stack:
@@ -94,14 +111,14 @@ def trued(photos: Sequence[Signature], stack: Stack) -> Stack:
     return Stack(tuple(floors), stack.elevations)
 
 
-def stack_up(photos: Sequence[Signature], stacks: list[Stack]) -> list[Stack]:
-    """Join stacks where stairs rise from one, descend from another, and their walls line up.
+def stack_up(photos: Sequence[Signature], stacks: list[Stack], links: Links) -> list[Stack]:
+    """Join stacks that have stairs, look like one home and have their walls in line.
 
     The largest come first, in `stacks` and in the result.
     """
     while True:
         pairs = list(permutations(stacks[:_MOST_STACKS], 2))
-        found = [_one_on_another(photos, lower, upper) for lower, upper in pairs]
+        found = [_one_on_another(photos, lower, upper, links) for lower, upper in pairs]
         shares = [alignment.walls_shared if alignment else 0 for alignment in found]
         if not any(shares):
             return stacks
@@ -117,14 +134,33 @@ def largest_first(stacks: list[Stack]) -> list[Stack]:
     return sorted(stacks, key=lambda stack: (-len(stack.members), stack.members.min()))
 
 
-def _one_on_another(photos: Sequence[Signature], lower: Stack, upper: Stack) -> Alignment | None:
+def _one_on_another(
+    photos: Sequence[Signature], lower: Stack, upper: Stack, links: Links
+) -> Alignment | None:
     below, above = lower.floors[-1], upper.floors[0]
-    rising = max(photos[index].stairs_up for index in below.members[below.trusted])
-    falling = max(photos[index].stairs_down for index in above.members[above.trusted])
-    if min(rising, falling) < SURE_STAIRS or min(len(below.members), len(above.members)) < 2:
+    if min(below.trusted.sum(), above.trusted.sum()) < 2:
         return None
     footprints = Footprint(photos, below), Footprint(photos, above)
-    if kinship(*footprints) < LEAST_KINSHIP:
+    stairs = [max(photo.stairs for photo in footprint.photos) for footprint in footprints]
+    links = links.towards(above.members)
+    links = links[np.isin(links.first, below.members) & np.isin(links.second, above.members)]
+    on_stairs = np.array([photo.stairs > SURE_STAIRS for photo in photos])
+    links = links[(on_stairs[links.first] | on_stairs[links.second]) & (links.chances > _FAIR_LINK)]
+    # From above, a flight is often no more than a banister, so a link may stand in for it.
+    if stairs[0] < SURE_STAIRS or (stairs[1] < SURE_STAIRS and not len(links)):
         return None
-    alignment = align(*footprints)
+    if kinship(*footprints) < (LEAST_LINKED_KINSHIP if len(links) else LEAST_KINSHIP):
+        return None
+    if _loftiness(footprints[0]) > _loftiness(footprints[1]):
+        return None
+    alignment = align(*footprints, links)
     return alignment if alignment.walls_shared > LEAST_WALLS_SHARED else None
+
+
+def _loftiness(footprint: Footprint) -> float:
+    """Bedrooms are upstairs from kitchens, and garages and utility rooms downstairs from them."""
+    usual = np.array([_USUAL_LEVELS.get(kind, 0.0) for kind in ROOM_TYPES])
+    seen = np.max([photo.types for photo in footprint.photos], axis=0)
+    weighted = np.mean([photo.types for photo in footprint.photos], axis=0) + seen / 4
+    stairs = max(photo.stairs for photo in footprint.photos)
+    return float(weighted @ usual) - 0.1 * stairs
