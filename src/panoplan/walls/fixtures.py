@@ -39,6 +39,9 @@ FEWEST_PATCHES = 1.5
 SUREST_PATCHES = 2
 AGAINST_WALL = 0.5
 """A fixture whose back is this near a wall stands against it."""
+REACH_ERROR = 0.2
+"""Added to that for each metre from the camera, since far fixtures are judged too near."""
+SHORTEST_ISLAND = 1.1
 RUN_GAP = 0.9
 """The longest unseen stretch within one run of kitchen units."""
 LEAST_INSIDE = 0.6
@@ -132,22 +135,28 @@ def _fixture(votes: _Votes, kind: FixtureKind, room: Room) -> Fixture:
     return Fixture(kind, (x, y), float(width), float(depth), float(plan_longitude(front)))
 
 
-def _within_walls(fixture: Fixture, room: Room) -> Fixture:
-    """Set against the wall behind it, if that is near, and kept between those beside it."""
+def _within_walls(fixture: Fixture, room: Room) -> Fixture | None:
+    """Set against its wall, and kept between the others. None if it can't stand where it is."""
     inside = room.shape.buffer(-0.1, join_style="mitre")
     if inside.is_empty:
-        return fixture
-    anchor = shapely.get_coordinates(shapely.shortest_line(inside, shapely.Point(fixture.centre)))[
-        0
-    ]
+        return None
+    way_in = shapely.shortest_line(inside, shapely.Point(fixture.centre))
+    anchor = shapely.get_coordinates(way_in)[0]
     if np.hypot(*(anchor - fixture.centre)) > AGAINST_WALL:
-        return fixture
+        return None
     ways = fixture.facing + np.arange(4) * np.pi / 2
     front, right, back, left = cast_rays(room.floor_polygon - anchor, ways)[0]
     width, depth = min(fixture.width, left + right), min(fixture.depth, front + back)
-    against = back - depth / 2 < AGAINST_WALL and fixture.kind != "stairs"
-    forward = np.clip(-np.inf if against else 0, depth / 2 - back, front - depth / 2)
-    sideways = np.clip(0, width / 2 - left, right - width / 2)
+    forward = sideways = 0.0
+    if fixture.kind == "stairs":  # A flight runs along its wall.
+        if min(left, right) - width / 2 < AGAINST_WALL:
+            sideways = right if right < left else -left
+    elif back - depth / 2 < AGAINST_WALL + REACH_ERROR * np.hypot(*anchor):
+        forward = -back
+    elif fixture.kind in ("wc", "basin") or width < SHORTEST_ISLAND:
+        return None
+    forward = np.clip(forward, depth / 2 - back, front - depth / 2)
+    sideways = np.clip(sideways, width / 2 - left, right - width / 2)
     x, y = (anchor + plan_points(ways[:2], np.array([forward, sideways])).sum(axis=0)).tolist()
     return replace(fixture, centre=(x, y), width=float(width), depth=float(depth))
 
@@ -157,10 +166,11 @@ def with_fixtures(room: Room, evidence: Evidence) -> Room:
     if evidence.fixtures is None:
         return room
     candidates = [
-        (group.sureness * group.chances.sum(), _within_walls(_fixture(group, kind, room), room))
+        (group.sureness * group.chances.sum(), fixture)
         for kind in FIXTURE_KINDS
         for group in _groups(_Votes.of(evidence.fixtures, kind, room.camera_height), kind, room)
         if group.sureness >= RULES[kind].sure
+        and (fixture := _within_walls(_fixture(group, kind, room), room))
     ]
     kept, taken = [], shapely.Polygon()
     for _, fixture in sorted(candidates, key=lambda candidate: -candidate[0]):
