@@ -127,3 +127,52 @@ def test_a_home_file_is_exported_like_a_layout(record, small_home):
     replace(small_home, files_seen={}).save("in/home.json")
     assert export("in -o out --format dxf").exit_code == 0
     assert files_in("out") == ["home-1.dxf", "home-2.dxf", "room.dxf"]
+
+
+@pytest.fixture
+def predict(tmp_path, monkeypatch, make_photo, make_model):
+    """Two jobs, each with its own R01.jpg."""
+    monkeypatch.chdir(tmp_path)
+    for variant, job in enumerate(("flat", "house")):
+        make_photo(Path(job, "R01.jpg"), variant)
+    model = make_model()
+    return lambda job, out, formats: predict_batch(job, out, model=model, formats=formats)[0]
+
+
+@pytest.mark.parametrize("given", ["flat", "flat/R01.jpg"])
+@pytest.mark.parametrize("formats", ["json", "svg"])
+def test_predicted_photos_are_exported_whatever_formats_were_made(predict, given, formats):
+    assert "panoplan predict" in export(f"{given} -o client").stderr
+    predict("flat", "plans", formats)
+    result = export(f"{given} -o client --format csv")
+    assert result.stdout.split() == [str(Path("plans/R01.json")), "->", str(Path("client/R01.csv"))]
+
+
+@pytest.mark.parametrize("format", ["json", "csv"])
+@pytest.mark.parametrize("out", ["plans", "client"])
+def test_another_jobs_room_of_the_same_name_is_kept(predict, out, format):
+    predict("flat", "plans", "json,csv")
+    predict("house", "other", "json")
+    assert export("flat -o client --format json,csv").exit_code == 0
+    file = Path(out, f"R01.{format}")
+    before, command = file.read_bytes(), f"house -o {out} --format {format}"
+    assert ("of another photo" in export(command).stderr, file.read_bytes()) == (True, before)
+    assert export(f"{command} --force").exit_code == 0
+
+
+def test_predict_keeps_what_was_exported_from_another_photo(predict):
+    predict("flat", "plans", "json")
+    export("flat --format csv,svg")
+    outcome = predict("house", "out", "csv")
+    assert "R01.csv is of another photo" in outcome.message
+    assert files_in("out") == ["R01.csv", "R01.svg", "panoplan-log.jsonl"]
+    assert outcome.files == ("R01.panoplan.csv",)
+
+
+def test_what_is_exported_beside_a_layout_follows_it(predict):
+    predict("flat", "out", "json,svg")
+    export("flat --format svg,csv --address Elm")
+    Layout.load("out/R01.json").renamed("Galley").save("out/R01.json")
+    predict("flat", "out", "json")
+    plan, table = (Path(f"out/R01.{format}").read_text("utf-8") for format in ("svg", "csv"))
+    assert ("Galley" in plan, "Elm" in plan, "Galley" in table) == (True, True, True)

@@ -1,10 +1,16 @@
 """A photo has one layout, whatever it is called and wherever the outputs go."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from panoplan import Layout
+from panoplan.datasets.reading import open_dataset
+from panoplan.drawing.sheet_settings import SheetSettings
+from panoplan.errors import LayoutError
+from panoplan.inference.batch.discovery import Discovery
+from panoplan.inference.batch.locating import locate
 from panoplan.layout.layout_file import write_layout
 
 
@@ -131,3 +137,43 @@ def test_a_read_only_folder_is_not_written_to(run, photos, out, correct, tmp_pat
     assert run(out=tmp_path / "client")[0].status == "corrected"
     assert [path.name for path in photos.iterdir()] == ["room.jpg"]
     photos.chmod(0o755)
+
+
+def test_a_rerun_keeps_the_sheet_until_it_is_changed(run, photos, out, make_photo):
+    def heading(**options):
+        run(**options)
+        return [word for word in ("Elm", "Acme", "Zenith") if word in plan(out / "room.svg")]
+
+    sheet = SheetSettings(address="Elm", agency="Acme")
+    run(sheet=sheet)
+    assert heading(camera_height=1.3) == ["Elm", "Acme"]
+    assert heading(sheet=SheetSettings(agency="Zenith")) == ["Elm", "Zenith"]
+    assert heading(sheet=SheetSettings(address="")) == []
+    run(sheet=sheet)
+    make_photo(photos / "room.jpg", 1)
+    assert heading() == []
+
+
+@pytest.mark.parametrize("options", [{"formats": "svg"}, {"with_photo": False}])
+def test_corrections_stay_out_of_a_folder_made_for_a_client(run, photos, out, tmp_path, options):
+    run(camera_height=1.3)
+    run(out=tmp_path / "client", **options)
+    assert locate([photos], None, Discovery())[0].layout == out / "room.json"
+    run(out=tmp_path / "client", camera_height=1.5, **options)
+    assert locate([photos], None, Discovery())[0].layout == tmp_path / "client/room.json"
+
+
+def test_a_folder_of_photos_is_a_dataset_of_its_checked_layouts(run, photos, out, make_photo):
+    make_photo(photos / "attic.jpg", 1)
+    run()
+    replace(Layout.load(out / "room.json"), checked=True).save(out / "room.json")
+    dataset = open_dataset(photos)
+    assert [sample.name for sample in dataset.samples] == ["room"]
+    assert [entry.name for entry in dataset.dropped] == ["attic"]
+
+
+def test_a_layout_loads_from_its_text_but_not_from_its_photo(run, photos, out):
+    run()
+    assert Layout.load(plan(out / "room.json")).area == Layout.load(out / "room.json").area
+    with pytest.raises(LayoutError, match="is a photo"):
+        Layout.load(photos / "room.jpg")

@@ -138,3 +138,11 @@ def test_drops_are_kept_before_they_are_predicted_and_outlive_a_restart(
     assert (len({answer.json["id"] for answer in answers}), model.seen) == (23, [])
     shutil.rmtree(tmp_path / "card")
     assert len(start(folder, out=tmp_path / "out").rooms()) == 26
+
+
+def test_an_edit_puts_no_folder_name_into_what_is_handed_on(start, folder, predict, tmp_path):
+    predict("client", with_photo=False)
+    named(start(folder), "a", "Galley")
+    saved = drawing(tmp_path / "client/a.json")
+    assert ("Galley" in saved, folder.name in saved) == (True, False)
+    assert start(folder).rooms()["a"]["name"] == "Galley"

@@ -92,7 +92,7 @@ def test_undo_and_redo_are_saved_too(start, folder):
 
 
 def test_a_failed_write_changes_nothing(start, folder, monkeypatch):
-    def full(record, path, seen):
+    def full(record, path, seen, with_folders):
         raise ExportError("disk_full", "can't be written", path)
 
     editor = start(folder)

@@ -9,7 +9,8 @@ from panoplan.cli import sheet_options
 from panoplan.cli.photo_options import Units
 from panoplan.cli.terminal import say
 from panoplan.exports.exporters import FORMATS, parse_formats
-from panoplan.system.files import real_path
+from panoplan.panorama.suffixes import PHOTO_SUFFIXES
+from panoplan.system.files import is_file, real_path
 
 if TYPE_CHECKING:
     from panoplan.exports.from_files import Source
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 def export(
     layouts: Annotated[
         list[Path],
-        typer.Argument(metavar="LAYOUT...", help="Layout or home files, or folders of layouts."),
+        typer.Argument(metavar="LAYOUT...", help="Layout or home files, their photos, or folders."),
     ],
     out: Annotated[
         Path, typer.Option("--out", "-o", help="The folder to write to. Subfolders are mirrored.")
@@ -75,22 +76,29 @@ def export(
 
 
 def _sources(given: Path, out: Path) -> "list[Source]":
-    """A folder of photos stands for their layouts, wherever those lie."""
+    """A photo, or a folder of them, stands for their layouts, wherever those lie."""
     from panoplan.exports.from_files import Source, sources_in
+    from panoplan.inference.batch.discovery import Discovery
     from panoplan.inference.batch.folder_links import read_links
+    from panoplan.inference.batch.locating import locate
+    from panoplan.inference.batch.saved_layouts import load_saved
 
-    sources = sources_in(given, out)
-    if not given.is_dir() or (sources and not read_links(given).outputs):
+    is_photo = given.suffix.lower() in PHOTO_SUFFIXES and is_file(given)
+    sources = [] if is_photo else sources_in(given, out)
+    if not is_photo and (not given.is_dir() or (sources and not read_links(given).outputs)):
         return sources
 
-    from panoplan.inference.batch.discovery import Discovery
-    from panoplan.inference.batch.locating import locate
+    found, theirs = [], set()
+    for photo in locate([given], None, Discovery()):
+        file = photo.layout if is_file(photo.layout) or not photo.current else photo.current[0].file
+        noted = None if is_file(file) else load_saved(file)
+        if noted or is_file(file):
+            place = PurePosixPath(f"{photo.name}.json")
+            found.append(Source(_shortened(file), place, photo.photo, noted))
+            theirs.update([file, *(saved.file for saved in photo.current)])
+    return [*found, *(source for source in sources if real_path(source.path) not in theirs)]
 
-    photos = [photo for photo in locate([given], None, Discovery()) if photo.layout.is_file()]
-    theirs = {saved.file for photo in photos for saved in photo.current}
-    theirs.update(photo.layout for photo in photos)
-    others = [source for source in sources if real_path(source.path) not in theirs]
-    return [
-        *(Source(it.layout, PurePosixPath(f"{it.name}.json"), it.photo) for it in photos),
-        *others,
-    ]
+
+def _shortened(path: Path) -> Path:
+    here = real_path(Path())
+    return path.relative_to(here) if path.is_relative_to(here) else path

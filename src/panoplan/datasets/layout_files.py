@@ -13,7 +13,7 @@ from panoplan.layout.layout import LEFT_OUT, PhotoReference
 from panoplan.layout.layout_file import read_layout
 from panoplan.panorama.identity import identify
 from panoplan.system.files import is_file
-from panoplan.system.folders import files_under
+from panoplan.system.folders import NOTES_FOLDER, files_under
 
 SUBSETS = ("checked", "all")
 
@@ -40,10 +40,26 @@ def read_layout_files(root: Path, selection: Selection) -> Iterator[Entry]:
             entries.append(
                 attempt(name, _read_sample, name, label, photos[label.parent], selection)
             )
+        for photo, label in _labels_elsewhere(top, root):
+            name = relative_name(photo, root)
+            entries.append(attempt(name, _read_sample, name, label, {label.stem: photo}, selection))
     # One file can't tell "no openings" from "openings not labelled", but a whole dataset can.
     labelled = any(isinstance(each, Sample) and each.room.openings for each in entries)
     for each in entries:
         yield replace(each, openings_labelled=labelled) if isinstance(each, Sample) else each
+
+
+def _labels_elsewhere(folder: Path, root: Path) -> Iterator[tuple[Path, Path]]:
+    """Each photo whose layouts all lie in output folders outside `root`, and the one to use."""
+    if not (folder / NOTES_FOLDER).is_dir():
+        return
+    from panoplan.inference.batch.discovery import Discovery
+    from panoplan.inference.batch.locating import locate
+
+    for found in locate([folder], None, Discovery()):
+        files = [saved.file for saved in found.current if is_file(saved.file)]
+        if files and not any(file.is_relative_to(root) for file in files):
+            yield found.photo, files[0]
 
 
 def _read_sample(name: str, label: Path, photos: dict[str, Path], selection: Selection) -> Entry:

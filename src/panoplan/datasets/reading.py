@@ -16,7 +16,7 @@ from panoplan.datasets.sample import (
 )
 from panoplan.errors import DatasetError, SettingsError
 from panoplan.layout.finding import peek
-from panoplan.system.folders import files_under, walk
+from panoplan.system.folders import NOTES_FOLDER, files_under, walk
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,9 @@ def recognise(root: Path) -> str:
         for name in files:
             if name.lower().endswith(".json") and (kind := _json_format(folder / name)):
                 return kind
-    return "panoplan" if any(files_under(root, ".json")) else "label_cor"
+    # A folder of photos that `predict` has seen has its layouts elsewhere.
+    was_predicted = (root / NOTES_FOLDER).is_dir() and not any(files_under(root, ".txt"))
+    return "panoplan" if was_predicted or any(files_under(root, ".json")) else "label_cor"
 
 
 def _json_format(path: Path) -> str | None:

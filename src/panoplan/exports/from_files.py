@@ -24,6 +24,8 @@ class Source:
     """Where its outputs go within OUT, with a suffix."""
     photo: Path | None = None
     """Where its photo is now, if that is known."""
+    layout: Layout | None = None
+    """What a batch noted in place of the file, where it was asked for no JSON."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,8 @@ def export_layouts(
     for given in paths:
         sources = find(given, out)
         if not sources:
-            yield Exported(given, error=LayoutError("no_layouts", "holds no layout files", given))
+            message = "has no layout yet; make one with panoplan predict"
+            yield Exported(given, error=LayoutError("no_layouts", message, given))
         for source in sources:
             found.setdefault(real_path(source.path), source)
     _check_image(options.image, len(found))
@@ -73,7 +76,7 @@ def export_layouts(
             if peek(source.path)[0] == "home":
                 layout, image = Home.load(source.path), options.image
             else:
-                layout = Layout.load(source.path)
+                layout = source.layout or Layout.load(source.path)
                 image = _image_for(layout, names[source], options.image) or source.photo
             wanted = list(formats)
             if "json" in wanted and target in found:

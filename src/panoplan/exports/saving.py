@@ -7,7 +7,9 @@ from pathlib import Path
 from panoplan.errors import ExportError
 from panoplan.exports.exporters import export_bytes, export_file, export_files, format_of
 from panoplan.exports.options import ExportOptions
+from panoplan.exports.output_styles import keep_logo, style_of
 from panoplan.exports.overwriting import FilesSeen, write_files
+from panoplan.exports.pictured import marks_of, shows_another
 from panoplan.layout.home import Home
 from panoplan.layout.layout import Layout
 from panoplan.layout.persons_work import holds_persons_work, is_persons_work
@@ -37,9 +39,12 @@ def save(
     return list(files)
 
 
-def save_in_place(subject: Subject, path: Path, seen: FilesSeen) -> FilesSeen:
+def save_in_place(
+    subject: Subject, path: Path, seen: FilesSeen, with_folders: bool = True
+) -> FilesSeen:
     """Saves an edit to the JSON file that `seen` describes, and returns what describes it now."""
-    data = export_bytes(subject, "json", ExportOptions(folder=real_path(path).parent))
+    options = ExportOptions(with_photo=with_folders, folder=real_path(path).parent)
+    data = export_bytes(subject, "json", options)
     write_files({path: data}, seen=seen, originals=[path])
     return {real_path(path): digest_of(data)}
 
@@ -55,8 +60,21 @@ def save_formats(
     files = _apart_from_photos(export_files(subject, base, formats, options), subject, options)
     sources = (path for path in files if real_path(path) in subject.files_seen)
     originals = list(sources) if is_persons_work(subject) else []
+    marks = marks_of(subject)
+    for path in () if force else files:
+        if real_path(path) not in subject.files_seen and shows_another(path, marks):
+            message = "is of another photo, so it is kept; save elsewhere, or pass --force"
+            raise ExportError("would_overwrite", message, path)
+    # With its style noted, a drawing that lies beside its layout follows later corrections.
+    label = {"exported": True, "photos": marks, **style_of(options)}
+    labels = {path: label for path in files if path.suffix != ".json"}
     with _saying_what_is_kept():
-        return write_files(files, seen=subject.files_seen, force=force, originals=originals)
+        written = write_files(
+            files, seen=subject.files_seen, force=force, originals=originals, made_from=labels
+        )
+    if labels:
+        keep_logo(options, Path(base).parent)
+    return written
 
 
 @contextmanager

@@ -7,10 +7,11 @@ import glob
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from panoplan.drawing.sheet_settings import SheetSettings
 from panoplan.exports import ledger
 from panoplan.exports.exporters import FORMATS, export_bytes, export_files
 from panoplan.exports.options import ExportOptions
@@ -25,6 +26,7 @@ from panoplan.exports.overwriting import (
     write_files,
 )
 from panoplan.exports.own_pictures import may_be_photo
+from panoplan.exports.pictured import marks_of, shows_another
 from panoplan.exports.saving import Subject
 from panoplan.layout.home import Home
 from panoplan.layout.persons_work import is_persons_work
@@ -58,8 +60,10 @@ def update_outputs(
     """
     formats = list(formats)
     shown = export_bytes(subject, "json", ExportOptions())
-    outputs = _Outputs(subject, base, options, digest_of(shown)[:16], force)
     drawings = [format for format in formats if format != "json"]
+    if drawings and not force:
+        options = _with_earlier_sheet(options, subject, base, drawings)
+    outputs = _Outputs(subject, base, options, digest_of(shown)[:16], force)
     for format in drawings:
         outputs.want(format, style_of(options))
     for format in FORMATS:
@@ -72,6 +76,27 @@ def update_outputs(
     order = dict.fromkeys([*formats, *FORMATS])
     outputs.result.files = [path for format in order for path in outputs.paths.get(format, ())]
     return outputs.result
+
+
+def _with_earlier_sheet(
+    options: ExportOptions, subject: Subject, base: Path, formats: list[str]
+) -> ExportOptions:
+    """A run that gives no sheet keeps the earlier one, and one that gives no address keeps that."""
+    marks = set(marks_of(subject))
+    labels = (
+        ledger.made_from(paths[0])
+        for format in dict.fromkeys([*formats, *FORMATS])
+        for paths in reversed(list(_versions(base, format, isinstance(subject, Home))))
+    )
+    for label in labels:
+        if isinstance(label, dict) and marks.intersection(label.get("photos", ())):
+            earlier = in_style(options, label, base.parent).sheet
+            if options.sheet == SheetSettings():
+                return replace(options, sheet=earlier)
+            if options.sheet.address is None:
+                return replace(options, sheet=replace(options.sheet, address=earlier.address))
+            break
+    return options
 
 
 def move_outputs(old: Path, new: Path) -> None:
@@ -102,6 +127,7 @@ class _Outputs:
         self._subject, self._base, self._options = subject, base, options
         self._shows, self._force = shows, force
         self._in_pieces = isinstance(subject, Home)
+        self._marks = marks_of(subject)
         self._stale: dict[str, Style] = {}
         self._contents: dict[Path, bytes] = {}
         self._labels: dict[Path, Any] = {}
@@ -121,6 +147,7 @@ class _Outputs:
             (paths[0], label)
             for paths in _versions(self._base, format, self._in_pieces)
             if isinstance(label := ledger.made_from(paths[0]), dict)
+            and not self._is_anothers(paths[0])
         ]
         if not ours:
             return
@@ -177,21 +204,27 @@ class _Outputs:
 
     def _may_write(self, path: Path, data: bytes) -> bool:
         forced = self._force and is_file(path) and not may_be_photo(path)
-        return forced or may_replace(path, data)
+        return forced or (may_replace(path, data) and not self._is_anothers(path))
+
+    def _is_anothers(self, path: Path) -> bool:
+        """Exported here from another room of this name. Our own runs' files follow a new shot."""
+        label = ledger.made_from(path)
+        return isinstance(label, dict) and "exported" in label and shows_another(path, self._marks)
 
     def _label(self, style: Style, files: Iterable[Path]) -> dict[str, Any]:
-        return {"shows": self._shows, "files": len(list(files)), **style}
+        return {"shows": self._shows, "photos": self._marks, "files": len(list(files)), **style}
 
     def _tidy(self, format: str) -> None:
         """Removes our versions that are now outdated, and says which files stand in the way."""
         current = self.paths[format]
         for paths in list(_versions(self._base, format, self._in_pieces)):
             for path in paths:
-                if path not in current:
+                if path not in current and not self._is_anothers(path):
                     remove_if_ours(path)
         kept = _files_at(self._base, format, self._in_pieces)
         if kept and current[0] not in kept and _is_spare(current[0], self._base):
             why = "was changed by someone" if ledger.knows(kept[0]) else "is not panoplan's"
+            why = "is of another photo" if self._is_anothers(kept[0]) else why
             remark = f"{kept[0].name} {why}, so it is kept. The new one is {current[0].name}."
             self.result.remarks.append(remark)
 

@@ -106,7 +106,11 @@ class Predictor:
         coverage: str | None = None,
         fitter: str | Fitter | None = None,
     ) -> Layout:
-        """The room in a photo. A given height fixes the scale, which is otherwise estimated."""
+        """The room in a photo, or in what `analyse` saw of one.
+
+        The arguments and errors are those of `panoplan.predict`. `fitter` is a fitter or its
+        name, in place of the model's own.
+        """
         seen = source if isinstance(source, Analysis) else self.analyse(source, coverage=coverage)
         photo, warnings = seen.photo, list(seen.warnings)
         try:
@@ -155,7 +159,21 @@ def predict(
     model: str | Path | None = None,
     coverage: str | None = None,
 ) -> Layout:
-    """The room in a 360° photo: a path, bytes, a stream, a PIL image or an RGB array."""
+    """The room in a 360° photo, in metres. With no height given, its scale is estimated.
+
+    Args:
+        source: A path, bytes, a stream, a PIL image or an RGB array.
+        camera_height: From the floor to the lens: metres, or text such as `"4 ft 9 in"`.
+        room_height: From the floor to the ceiling, likewise.
+        model: `"accurate"` (the default), `"fast"` or a training run's folder.
+        coverage: What an untagged photo that is not 2:1 covers, as `"360x120"` or `"70,-50"`.
+
+    Raises:
+        PhotoError: The photo is unreadable, or no usable panorama.
+        LengthError: A height is ambiguous or absurd.
+        FitError: No room fits what the model saw.
+        ModelError: The model is missing, damaged or from a later release.
+    """
     # A training run may change on disk, so only built-in models stay loaded.
     built_in = model is None or (isinstance(model, str) and model in BUILT_IN)
     predictor = _built_in(model) if built_in else Predictor(model)

@@ -131,14 +131,16 @@ class Layout:
         """Read a layout file.
 
         Args:
-            source: The file's path, its bytes, or its content as `to_dict` gives it. For the
-                last two, the photo's path counts from the current folder.
+            source: The file's path, its bytes or text, or its content as `to_dict` gives it.
+                Without a path, the photo's path counts from the current folder.
 
         Raises:
             LayoutError: It can't be read, or is no valid layout. The message gives the cause.
         """
         from panoplan.layout import layout_file
 
+        if isinstance(source, str) and source.strip()[:1] + source.strip()[-1:] == "{}":
+            source = source.encode()
         if isinstance(source, bytes | bytearray | memoryview):
             return layout_file.from_bytes(bytes(source))
         if isinstance(source, Mapping):

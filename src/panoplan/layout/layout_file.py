@@ -34,6 +34,7 @@ from panoplan.layout.layout import (
 )
 from panoplan.layout.measurements import Measurement, MeasurementSource
 from panoplan.layout.rescaling import scale_resting_on
+from panoplan.panorama.suffixes import PHOTO_SUFFIXES
 from panoplan.system.files import (
     StrPath,
     digest_of,
@@ -252,6 +253,8 @@ def read_layout(path: StrPath) -> Layout:
 
 def read_with(parse: Callable[[Any, Path], Read], path: StrPath, limit_bytes: int) -> Read:
     """A layout or a home from its file, which it may then be saved over."""
+    if Path(path).suffix.lower() in PHOTO_SUFFIXES:
+        raise LayoutError("not_a_layout", "is a photo; name its layout, which is JSON", path)
     data, real = read_bytes(path, limit_bytes), real_path(path)
     document = parse_json(data, limit_bytes, source=path)
     try:

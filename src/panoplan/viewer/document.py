@@ -10,6 +10,7 @@ from typing import Any
 from panoplan.errors import ExportError, LayoutError, PanoplanError
 from panoplan.exports.overwriting import FilesSeen
 from panoplan.exports.saving import save_in_place
+from panoplan.inference.batch.receipt import is_handed_on
 from panoplan.layout.home import Home
 from panoplan.layout.layout import Layout
 from panoplan.viewer.finding import Place
@@ -97,7 +98,8 @@ class Document:
         if self.require_content(self.revision) is record:
             return
         try:
-            self._seen = save_in_place(record, self.place.layout, self._seen)
+            file = self.place.layout
+            self._seen = save_in_place(record, file, self._seen, not is_handed_on(file))
         except ExportError as error:
             advice = f"{error.message}. To save elsewhere, start panoplan view with -o FOLDER"
             raise ExportError(error.code, advice, error.source) from error

@@ -10,7 +10,7 @@ from panoplan.exports import ledger
 from panoplan.exports.options import ExportOptions
 from panoplan.exports.updating import update_outputs
 from panoplan.inference.batch.drafting import pointing_at
-from panoplan.inference.batch.receipt import read_receipt
+from panoplan.inference.batch.receipt import is_handed_on
 from panoplan.layout.layout import Layout
 from panoplan.layout.persons_work import is_persons_work
 from panoplan.panorama.identity import identify
@@ -23,8 +23,7 @@ def follow_correction(file: Path, photo: Path | None, other_layouts: Iterable[Pa
         layout = pointing_at(layout, identify(photo))
     for place in dict.fromkeys([file, *filter(_is_copy, other_layouts)]):
         base = place.with_suffix("")
-        receipt = read_receipt(base)
-        options = ExportOptions(with_photo=receipt is None or receipt.run.with_photo)
+        options = ExportOptions(with_photo=not is_handed_on(place))
         formats = [] if place == file else ["json"]
         update_outputs(replace(layout, files_seen={}), base, formats, options, is_copy=True)
 

@@ -9,7 +9,8 @@ from panoplan.inference.batch.discovery import Discovery, list_photos, saved_for
 from panoplan.inference.batch.folder_links import DEFAULT_OUT, read_links
 from panoplan.inference.batch.matching import Match, match, saved_near
 from panoplan.inference.batch.naming import FoundPhoto, name_photos
-from panoplan.inference.batch.saved_layouts import SavedLayout, original_among
+from panoplan.inference.batch.saved_layouts import SavedLayout, load_saved, original_among
+from panoplan.layout.layout import Layout
 from panoplan.system.files import is_file, is_folder, real_path
 from panoplan.system.folders import is_writable
 
@@ -65,6 +66,28 @@ def originals_of(layouts: Iterable[SavedLayout]) -> dict[Path, Path]:
     return originals
 
 
+def _lasting_twin(file: Path, layouts: Sequence[SavedLayout]) -> Path:
+    """An equal layout to correct, where `file` is in a folder made for handing on or printing."""
+    lasting = [
+        layout.file
+        for layout in layouts
+        if is_file(layout.file) and (layout.run is None or layout.run.with_photo)
+    ]
+    if not lasting or file in lasting or (newest := load_saved(file)) is None:
+        return file
+    twins = (
+        other
+        for other in lasting
+        if (layout := load_saved(other)) and _figures(layout) == _figures(newest)
+    )
+    return next(twins, file)
+
+
+def _figures(layout: Layout) -> tuple[object, ...]:
+    lengths = layout.camera_height, layout.room_height, layout.perimeter
+    return layout.model, layout.scale_source, *(round(length, 3) for length in lengths)
+
+
 def _choose(
     photo: FoundPhoto, place: PurePosixPath, found: Match, folder: Path, folder_was_named: bool
 ) -> Located:
@@ -73,6 +96,8 @@ def _choose(
     preferred = own if folder_was_named else None
     original = original_among(files, preferred) if len(files) > 1 or own not in files else None
     start = original or (own if own in files or not files else files[0])
+    if not (original or folder_was_named):
+        start = _lasting_twin(start, found.current)
     stays = (original or not folder_was_named) and is_folder(start.parent)
     layout = start if stays and is_writable(start.parent) else own
     name = photo.name

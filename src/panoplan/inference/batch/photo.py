@@ -14,7 +14,7 @@ from panoplan.exports.updating import update_outputs
 from panoplan.inference.batch.drafting import Draft, Drafter, Job, NameTaken, is_corrected
 from panoplan.inference.batch.naming import FoundPhoto
 from panoplan.inference.batch.outcome import Outcome, Status
-from panoplan.inference.batch.receipt import Receipt, claim, write_receipt
+from panoplan.inference.batch.receipt import Receipt, claim, is_handed_on, write_receipt
 from panoplan.layout.layout import Layout
 from panoplan.layout.layout_file import to_document
 from panoplan.layout.persons_work import is_persons_work
@@ -110,7 +110,7 @@ def _rescale_original(file: Path, original: Layout, layout: Layout) -> None:
     if scale_of(original) != scale_of(layout):
         rescaled = replace(layout, photo=original.photo, name=original.name)
         with suppress(ExportError):  # It is read-only, or was just edited. OUT's copy is right.
-            save_in_place(rescaled, file, original.files_seen)
+            save_in_place(rescaled, file, original.files_seen, not is_handed_on(file))
 
 
 def _set_aside(file: Path) -> str:

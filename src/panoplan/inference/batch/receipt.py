@@ -64,6 +64,12 @@ def read_receipt(base: Path) -> Receipt | None:
     return None
 
 
+def is_handed_on(file: Path) -> bool:
+    """Whether a layout file's outputs were last made without the photo and its folders' names."""
+    receipt = read_receipt(file.with_suffix(""))
+    return receipt is not None and not receipt.run.with_photo
+
+
 def write_receipt(base: Path, receipt: Receipt) -> None:
     data = _bytes(base, receipt)
     if file_digest(receipt_path(base)) != digest_of(data):
