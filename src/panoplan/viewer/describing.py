@@ -1,5 +1,7 @@
 """What the page is told about a room."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from panoplan.editing.edits import NeedsConfirmation
@@ -16,7 +18,7 @@ from panoplan.layout.clarity import describe_confidence
 from panoplan.layout.home import Home
 from panoplan.layout.layout import LEFT_OUT, Layout
 from panoplan.layout.measurements import OPENING_SIZES
-from panoplan.layout.quantities import length_text, wall_status
+from panoplan.layout.quantities import cautions, length_text, wall_status
 from panoplan.layout.room_types import is_room
 from panoplan.viewer.document import Document
 from panoplan.viewer.messages import EditorScene, FixtureHandle, OpeningHandle, Refusal, RoomRow
@@ -92,6 +94,10 @@ def with_handles(scene: RoomScene, record: Layout, units: str) -> EditorScene:
             )
     visible = in_sight(around, around.floor_polygon).tolist()
     clarity = None if record.checked else describe_confidence(record, units)
+    advice = clarity.advice if clarity and room.doubtful_walls else None
+    if advice:
+        unsaid = tuple(warning for warning in record.warnings if warning.code != "low_confidence")
+        scene["cautions"] = cautions(replace(record, warnings=unsaid))
     if not (is_room(record) or record.checked):
         scene["figures"] = [("Floor area", "Not a room")]
     return {
@@ -110,7 +116,7 @@ def with_handles(scene: RoomScene, record: Layout, units: str) -> EditorScene:
         },
         "type": record.type,
         "clarity": clarity.level if clarity else None,
-        "advice": clarity.advice if clarity and room.doubtful_walls else None,
+        "advice": advice,
         "corners": [
             {"id": room.wall_ids[index], "at": at, "visible": visible[index]}
             for index, at in enumerate(rounded(room.floor_polygon))

@@ -42,8 +42,7 @@ _SMALLEST_PLAN = 7.0  # Metres: a closet's name is written no larger than in a p
 _SQUARE_ENOUGH = 2.0  # Degrees: the plan must not turn a little with every edit.
 _REACH_COLUMNS = 256
 _NEIGHBOUR_GAP = 0.6
-_PLAUSIBLE = 0.15
-_CHANCES = ((0.5, "likely"), (_PLAUSIBLE, "possible"), (0, "a guess"))
+_CHANCES = ((0.5, "likely"), (0.15, "possible"), (0, "a guess"))
 _MERE_NUMBER = re.compile(r"Room( \d+)?")
 # The page draws the photos' spots itself, and gives the sizes of what is selected.
 _UNSHOWN_ROLES = ("camera", "view", "width")
@@ -156,11 +155,13 @@ def _plan(home: Home, part: Storey, units: str) -> PlanScene:
     degrees = squaring_turn([part] if part in home.loose else home.storeys)
     degrees = degrees if abs(degrees) > _SQUARE_ENOUGH else 0.0
     square = part.moved(degrees, (0, 0)) if degrees else part
-    size = max(float(np.ptp(floor_bounds([square]), axis=0).max()), _SMALLEST_PLAN) / _TEXTS_ACROSS
+    bounds = floor_bounds([square])
+    size = max(float(np.ptp(bounds, axis=0).max()), _SMALLEST_PLAN) / _TEXTS_ACROSS
     alone = replace(home, storeys=(square,), loose=())
     drawn = draw_storey(alone, square, Look(units, working_marks=True), size).primitives
     plan = Plan([mark for mark in drawn if mark.role not in _UNSHOWN_ROLES])
-    return plan_scene(plan, size, math.radians(degrees))
+    # Fitted to the floors alone, the plan stays where it is when a label moves.
+    return plan_scene(plan, size, math.radians(degrees)) | {"bounds": rounded(bounds)}
 
 
 def _home_facts(
@@ -265,7 +266,7 @@ def _suggestions(home: Home, part: Storey) -> list[Suggestion]:
             {
                 "index": index,
                 "text": f"{len(found) + 1}. By {_title(rooms[beside.room])}: {chance}",
-                "plausible": placement.probability >= _PLAUSIBLE,
+                "likely": chance == "likely",
                 "photo": beside.name,
                 "degrees": (beside.heading + placement.heading - photo.heading) % 360,
             }

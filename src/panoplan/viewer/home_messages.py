@@ -47,7 +47,7 @@ class Suggestion(TypedDict):
     index: int
     """Among its placements."""
     text: str
-    plausible: bool
+    likely: bool
     """Worth showing on the plan unasked."""
     photo: str
     """The photo, in another part, that it would lie beside."""

@@ -99,6 +99,9 @@ def test_walls_the_ceiling_refusals_and_undo(start, visit, folder):
     press(page, "Enter")
     expect(page.locator("#heights .problem:visible")).to_contain_text("160 cm")
     assert room().camera_height == 1.5
+    page.click("#undo")
+    expect(page.locator("#camera-height")).to_have_value("1.5 m")
+    expect(page.locator("#heights .problem:visible")).to_have_count(0)
 
 
 def test_openings_the_tape_tracing_and_units(start, visit, folder):

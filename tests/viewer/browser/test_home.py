@@ -175,7 +175,7 @@ def test_a_shared_wall_moves_for_both_rooms_unless_ctrl_is_held(page, home_file)
 def test_rooms_are_split_merged_drawn_moved_and_left_out(page, home_file):
     rows = page.locator("#home-rooms .room-row")
     press(page, "i")
-    drag(page, on_ground(page, 2.5, 3.3), on_ground(page, 4.8, 3.3))
+    drag(page, on_ground(page, 1.8, 3.3), on_ground(page, 5.3, 3.3))
     expect(rows).to_have_count(6)
     assert room_of(home_file, 2).area == pytest.approx(9.7, abs=0.2)
     go_to(page, 2, "Kitchen")

@@ -73,8 +73,8 @@ def test_two_quick_deletes_remove_one_opening(start, visit, folder):
 def test_the_end_of_an_opening_at_a_corner_moves_alone(start, visit, folder, model, l_room):
     model.changes["a"] = {"room": replace(l_room, openings=(Opening("door", 0, 0, 1.2, 0, 2),))}
     page = visit(start(folder).url)
-    page.mouse.click(*in_plan(page, -2, -0.9))
-    drag(page, knob(page, "plan", 0), in_plan(page, -2, -1.1))
+    up = np.array([0, -9])
+    drag(page, knob(page, "plan", 0) + up, in_plan(page, -2, -1.1) + up)
     room = read_layout(folder / "a.json").room
     np.testing.assert_allclose(room.floor_polygon, l_room.floor_polygon)
     assert room.openings[0].start == pytest.approx(0.4, abs=0.04)

@@ -68,7 +68,7 @@ def test_dropped_photos_show_progress_and_none_goes_missing_unsaid(
 
 
 def test_rooms_can_be_skipped_or_left_out(start, visit, folder, model, make_photo):
-    (folder / "broken.jpg").write_text("no photo")
+    (folder / "0-broken.jpg").write_text("no photo")
     make_photo(folder / "garden.jpg", 3)
     model.changes |= {
         "garden": {"confidence": 0.2, "warnings": (LayoutWarning("not_a_room", "Outdoors."),)},

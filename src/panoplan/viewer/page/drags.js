@@ -1,6 +1,7 @@
 // Drags: each is previewed as it goes, and saved on release.
 
 import { byId } from "#web/dom.js";
+import { distance } from "#web/space.js";
 import { Preview } from "./editing.js";
 import { hideTip, messageOf, tip } from "./notices.js";
 import { state, update, watch } from "./store.js";
@@ -13,6 +14,8 @@ import { state, update, watch } from "./store.js";
  * @import { Focus, Part } from "./store.js"
  * @typedef {{ view: View<any>, scene: EditorScene, pressed: Spot, index: number, side?: string }} Grab
  */
+
+const END_PIXELS = 12;
 
 /** @param {MouseEvent | KeyboardEvent} event */
 export const snapping = (event) => state.snap !== event.altKey;
@@ -106,7 +109,11 @@ export const OPENING_SIDES = /** @type {const} */ (["top", "end", "bottom", "sta
 /** @param {Grab} grab */
 function dragOpening({ view, scene, pressed, index, side: grabbed }) {
   const [opening, grab] = [scene.openings[index].id, view.pointer(pressed)];
-  const side = OPENING_SIDES.find((name) => name === grabbed);
+  const [start, end] = scene.openings[index].corners.map((at) => view.toScreen(at) ?? pressed);
+  const reach = Math.min(END_PIXELS, distance(start, end) / 3);
+  const nearEnd =
+    distance(pressed, start) < reach ? "start" : distance(pressed, end) < reach && "end";
+  const side = OPENING_SIDES.find((name) => name === (grabbed ?? (grab.plan && nearEnd)));
   return dragging((_, at) => ({ op: "move_opening", opening, side, grab, to: view.pointer(at) }));
 }
 

@@ -144,7 +144,12 @@ export function photoHandles(view, scene) {
 export function planHandles(view, { corners, walls, openings, fixtures }) {
   /** @type {(from: number[], to: number[]) => Drawn[]} */
   const line = (from, to) => stroke(pathData(view.line(from, to)));
-  // Over the corners, or the end of an opening that touches one could not be grabbed.
+  // An opening that touches a corner lies over all of it but its dot, and once selected over that.
+  /** @type {(classes: string, radius: number) => Drawn[]} */
+  const cornerDots = (classes, radius) =>
+    corners.map(({ at }, index) =>
+      grip("corner", index, null, "", [dot(view.toScreen(at), classes, radius)]),
+    );
   const ends = openings.flatMap(({ kind, corners: [start, end] }, index) =>
     Object.entries(selected("opening", index) ? { start, end } : {}).map(([side, at]) =>
       grip("opening", index, side, kind, knob(view.toScreen(at))),
@@ -156,10 +161,11 @@ export function planHandles(view, { corners, walls, openings, fixtures }) {
       return grip("fixture", index, null, "fixture", [svg("path", { class: "ink area", d })]);
     }),
     ...walls.map(({ start, end }, index) => grip("wall", index, null, "wall", line(start, end))),
+    ...cornerDots("target", 9),
     ...openings.map(({ kind, corners: [start, end] }, index) =>
       grip("opening", index, null, kind, line(start, end)),
     ),
-    ...corners.map(({ at }, index) => grip("corner", index, null, "", knob(view.toScreen(at)))),
+    ...cornerDots("knob", 4.5),
     ...ends,
     marks(view),
   ];

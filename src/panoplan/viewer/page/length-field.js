@@ -68,6 +68,8 @@ export class LengthField {
    */
   show(text, measured = false) {
     this.#measured.hidden = !measured;
+    // A refusal is about the room as it was then.
+    if (!this.#problem.hidden && state.room?.revision !== this.#typedIn?.revision) this.reset();
     this.#showText(text);
   }
 

@@ -14,7 +14,7 @@ import { isEditing } from "./editing.js";
 import { showHints } from "./hints.js";
 import { complain } from "./notices.js";
 import { recall } from "./remembered.js";
-import { keepInStep, openRoom, refreshList, sortRooms } from "./rooms.js";
+import { keepInStep, openRoom, passRefused, refreshList, sortRooms } from "./rooms.js";
 import { state, update } from "./store.js";
 
 showHints();
@@ -29,6 +29,7 @@ try {
   const [asked, inRoom] = location.hash.slice(1).split("/");
   const first = state.rooms.has(asked) ? asked : state.order[0];
   if (first) await openRoom(first, { in_room: Number(inRoom) || undefined });
+  if (first !== asked) await passRefused();
   if (recall("order") === "confidence" && !state.home) await sortRooms(true, first === asked);
 } catch (refusal) {
   complain(refusal);

@@ -104,9 +104,9 @@ function withSpace(drawn) {
   const ghost = state.joining?.ghost?.changed.flatMap(({ corners }) => corners) ?? [];
   const points = [...drawn.bounds, ...ghost.map((corner) => turned(corner, drawn.turn))];
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
-  const margin = 3.5 * drawn.text_size;
-  const low = [Math.min(...xs) - margin, Math.min(...ys) - margin];
-  return { ...drawn, bounds: [low, [Math.max(...xs) + margin, Math.max(...ys) + margin]] };
+  const [wide, high] = [6 * drawn.text_size, 3 * drawn.text_size];
+  const low = [Math.min(...xs) - wide, Math.min(...ys) - high];
+  return { ...drawn, bounds: [low, [Math.max(...xs) + wide, Math.max(...ys) + high]] };
 }
 
 /** What the views were last set to. */

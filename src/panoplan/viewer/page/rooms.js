@@ -165,6 +165,11 @@ export async function step(by) {
   if (id) await openRoom(id);
 }
 
+/** Goes on from a file that was refused, to the first that is not. */
+export async function passRefused() {
+  while (state.room?.error && state.roomId !== state.order.at(-1)) await step(1);
+}
+
 /** The next room that nobody has checked or skipped, going round the list. */
 export async function openNextUnchecked() {
   // By confidence from the top, since a less confident room may have been found meanwhile.

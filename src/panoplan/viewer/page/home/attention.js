@@ -47,10 +47,17 @@ export async function checkAndGoOn() {
   if (!found) toast("No room is left to check.");
 }
 
+function askForLength() {
+  update({ panel: "room" });
+  byId("walls").querySelector("input")?.focus();
+  toast("Type the length of any one wall that you taped, or the camera's height.");
+}
+
 const ACTIONS = {
   loose: joinNext,
   doubtful: () => goToNext((room) => room.doubtful),
   unnamed: nameNext,
+  scale: askForLength,
 };
 
 /**
@@ -67,6 +74,7 @@ function needs(home) {
     ["loose", loose, `Join ${counted(loose, "loose room")}`],
     ["doubtful", doubtful, `Check walls in ${counted(doubtful, "room")}`],
     ["unnamed", unnamed, `Name ${counted(unnamed, "room")}`],
+    ["scale", Number(state.scene?.scale_source !== "measured"), "Type one taped length"],
   ];
   return all.filter(([, count]) => count).map(([kind, , text]) => [kind, text]);
 }

@@ -29,6 +29,17 @@ export function roomInFocus(home) {
 }
 
 /**
+ * Names the photo on show, and says if its room has others.
+ * @param {HomeScene} home
+ */
+export function photoCaption(home) {
+  const own = home.parts[home.part].photos.filter(({ room }) => room === home.room);
+  const place = own.findIndex(({ name }) => name === home.photo) + 1;
+  const photo = own.length > 1 ? `${home.photo} (${place} of ${own.length})` : home.photo;
+  return [roomInFocus(home).title, photo].filter(Boolean).join(" · ");
+}
+
+/**
  * Those that stand in a room, room by room.
  * @param {import("#python").PartFacts[]} parts
  */

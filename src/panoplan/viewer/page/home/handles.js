@@ -32,11 +32,13 @@ function outline(view, room, classes) {
     return svg("path", { class: `gap ${kind}${joins ? " joins" : ""}`, d });
   });
   const part = classes === "ghost" && "ghost";
+  const [x, y] = view.toScreen(room.centre).map(Math.round);
   return svg(
     "g",
     { class: classes, "data-part": part },
     floor(view, room, { class: "body" }),
     gaps,
+    part && svg("text", { x, y: y + 4 }, room.title),
   );
 }
 
@@ -62,6 +64,8 @@ function spot(view, { name, position, heading, hidden }, isCurrent) {
  * @type {(view: PlanView, scene: EditorScene) => Drawn[]}
  */
 function lengths(view, { walls }) {
+  /** @type {number[][]} */
+  const taken = [];
   return walls.flatMap(({ start, end, length }, index) => {
     const [from, to] = [view.toScreen(start), view.toScreen(end)];
     const span = distance(from, to);
@@ -69,6 +73,9 @@ function lengths(view, { walls }) {
     const [x, y] = midway(from, to);
     const [right, down] = [(to[1] - from[1]) / span, (from[0] - to[0]) / span];
     const at = [x + right * (LABEL_OFFSET + 2.6 * length.length), y + down * LABEL_OFFSET];
+    const width = 7 * length.length + 12;
+    if (taken.some(([x, y]) => Math.abs(x - at[0]) < width && Math.abs(y - at[1]) < 19)) return [];
+    taken.push(at);
     return grip("length", index, null, "chip", chip(at, length));
   });
 }

@@ -10,7 +10,7 @@ import { fetchRoom } from "../rooms.js";
 import { holdEnter } from "../slips.js";
 import { currentRoom, homeOf, state, update, watch } from "../store.js";
 import { actionButton, fill } from "../widgets.js";
-import { currentHome, partWith, photosOf, storeysOf } from "./focus.js";
+import { currentHome, partWith, photoCaption, photosOf, storeysOf } from "./focus.js";
 
 /**
  * @import { HomePreview, JoinDoors, OpenRoom, Suggestion } from "#python"
@@ -106,7 +106,7 @@ export async function startJoining(room) {
   lastTried = room;
   const home = currentHome();
   const loose = await fetchRoom(currentRoom().id, { in_room: room });
-  const suggestion = partWith(home, room).suggestions.find(({ plausible }) => plausible);
+  const suggestion = partWith(home, room).suggestions.find(({ likely }) => likely);
   const onStorey = !home.parts[home.part].loose;
   const [storey] = storeysOf(home).filter(({ rooms }) => rooms.length);
   if (suggestion) await lookAt({ photo: suggestion.photo });
@@ -211,6 +211,7 @@ watch(["joining"], () => {
     actionButton(suggestion.text, () => trySuggestion(suggestion), { "aria-pressed": String(on) }),
   );
   byId("join-title").textContent = rooms.map(({ title }) => title).join(", ");
+  byId("loose-caption").textContent = photoCaption(homeOf(joining.loose) ?? home);
   byId("no-suggestions").hidden = suggestions.length > 0;
   byId("join-advice").textContent = advice;
   byId("join-note").textContent = joining.note;

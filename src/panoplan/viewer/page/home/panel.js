@@ -6,7 +6,7 @@ import { complain } from "../notices.js";
 import { holdEnter } from "../slips.js";
 import { state, update, watch } from "../store.js";
 import { choices, fill } from "../widgets.js";
-import { currentHome, roomInFocus, roomsOf, storeysOf } from "./focus.js";
+import { currentHome, photoCaption, roomsOf, storeysOf } from "./focus.js";
 import { startJoining } from "./joining.js";
 
 /**
@@ -46,6 +46,7 @@ function textBox(id, describe) {
   let shown = "";
   /** @type {HomeScene | null} As it was when typing began. */
   let typedIn = null;
+  input.onfocus = () => input.select();
   input.oninput = () => (typedIn ??= state.home);
   input.onblur = async () => {
     const home = typedIn;
@@ -165,6 +166,6 @@ watch(["home", "panel", "joining"], () => {
   tabs.show(state.panel);
   for (const part of all("[data-panel]")) part.hidden = part.dataset.panel !== panel;
   if (!home) return;
-  setText(byId("photo-caption"), [roomInFocus(home).title, home.photo].filter(Boolean).join(" · "));
+  setText(byId("photo-caption"), photoCaption(home));
   for (const show of [showRoom, showPhoto, showStorey, showWhole]) show(home);
 });

@@ -1,6 +1,7 @@
 // What a press does with the tools that only a home has.
 
 import { within } from "#web/dom.js";
+import { midway } from "#web/space.js";
 import { dragging, snapping } from "../drags.js";
 import { edit, lookAt } from "../editing.js";
 import { traceTo } from "../marking.js";
@@ -46,24 +47,23 @@ const inPlan = (tool) => (press) => {
   return tool(press, (at) => press.view.pointer(at).plan ?? [0, 0]);
 };
 
-const split = inPlan(({ pressed, place }, toPlan) => {
-  const [room, start] = [place.in_room ?? currentHome().room, toPlan(pressed)];
-  const wall = state.splitWith === "wall";
-  return {
-    ...dragging(
-      (event, at) => ({
-        op: "split_room",
-        room,
-        start,
-        end: toPlan(at),
-        wall,
-        snap: snapping(event),
-      }),
-      backToSelect,
-      { in_room: room },
-    ),
-    click: (event) => tip("Drag a line across the room.", event, "question"),
-  };
+const split = inPlan(({ view, pressed, place }, toPlan) => {
+  const [start, wall] = [toPlan(pressed), state.splitWith === "wall"];
+  /**
+   * A line is often begun outside the room that it is meant for.
+   * @param {Spot} end
+   */
+  function roomCrossed(end) {
+    const [[x, y], box] = [midway(pressed, end), view.element.getBoundingClientRect()];
+    const under = document.elementsFromPoint(box.left + x, box.top + y);
+    const floor = under.find((element) => element.matches(".room-floor"));
+    return Number(floor?.getAttribute("data-in-room") ?? place.in_room ?? currentHome().room);
+  }
+  const line = dragging((event, at) => {
+    const room = roomCrossed(at);
+    return { op: "split_room", room, start, end: toPlan(at), wall, snap: snapping(event) };
+  }, backToSelect);
+  return { ...line, click: (event) => tip("Drag a line across the room.", event, "question") };
 });
 
 const draw = inPlan(({ view, pressed }, toPlan) => {
