@@ -11,12 +11,13 @@ from panoplan.editing.room_changes import with_room_height
 from panoplan.errors import LayoutWarning, PhotoError
 from panoplan.joining import keeping
 from panoplan.joining.arranging import arrange
-from panoplan.joining.home_scale import usual_height
+from panoplan.joining.home_scale import usual_height, with_own_heights
 from panoplan.joining.placing import Placing, Pose
 from panoplan.joining.plan.fusing import FusedRoom, fuse
 from panoplan.joining.plan.viewpoint import Viewpoint
 from panoplan.joining.room_names import name_from_photos, with_names
 from panoplan.joining.shot import Shot
+from panoplan.joining.spare_rooms import with_spare_bedrooms
 from panoplan.layout.home import Home, HomePhoto, HomeRoom, Storey
 from panoplan.layout.layout import Layout
 from panoplan.layout.room_types import type_named
@@ -36,6 +37,7 @@ def assemble(
     earlier: Home | None = None,
 ) -> Home:
     """The heights are options, in metres. What a person changed in an `earlier` home is kept."""
+    placing = with_own_heights(shots, placing)
     parts = [*placing.storeys, *(loose.part for loose in placing.loose)]
     poses = {index: pose for part in parts for index, pose in part.poses.items()}
     if all(shots[index].is_outdoors for index in poses):
@@ -58,7 +60,11 @@ def assemble(
     )
     storeys = tuple(builder.built(storey, is_loose=False) for storey in home.storeys)
     loose = tuple(builder.built(part, is_loose=True) for part in home.loose)
-    return with_names(keeping.with_entrance_of(home, replace(home, storeys=storeys, loose=loose)))
+    return with_names(
+        keeping.with_entrance_of(
+            home, with_spare_bedrooms(replace(home, storeys=storeys, loose=loose))
+        )
+    )
 
 
 def _agreed(layouts: Sequence[Layout], codes: Sequence[str]) -> tuple[LayoutWarning, ...]:

@@ -5,10 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from panoplan.joining.placing import Pose
+from panoplan.geometry.room import Room
+from panoplan.joining.placing import LoosePart, Placing, Pose
 from panoplan.joining.shot import Shot
 from panoplan.layout.layout import Scale
 from panoplan.layout.scale_estimate import estimate_camera_height
+
+_ANOTHER_HEIGHT = 0.35
+"""In logs. A stairwell or a cellar alone seldom misleads the estimate by this much."""
 
 
 def usual_height(
@@ -24,14 +28,40 @@ def usual_height(
         (shots[index], pose) for index, pose in poses.items() if not shots[index].is_outdoors
     ]
     level = [(shot, pose) for shot, pose in indoors if not pose.on_steps] or indoors
-    # In units of the usual height, which makes a photo from a worktop say what the others do.
-    rooms = [shot.layout.room.at_camera_height(pose.camera_height) for shot, pose in level]
     if room_height is not None:
-        ceiling = float(np.median([room.room_height for room in rooms]))
+        ceiling = float(np.median([room.room_height for room in _in_usual_heights(level)]))
         return room_height / ceiling, Scale("measured", "room_height")
     for has_scale in (lambda layout: layout.has_typed_scale, lambda layout: layout.has_own_scale):
         if measured := [(shot.layout, pose) for shot, pose in level if has_scale(shot.layout)]:
             heights = [layout.camera_height / pose.camera_height for layout, pose in measured]
             return float(np.median(heights)), Scale("measured", measured[0][0].scale.basis)
+    return _estimated(level)
+
+
+def with_own_heights(shots: Sequence[Shot], placing: Placing) -> Placing:
+    """A photo that joins nothing keeps the usual height, unless its doors and ceiling deny it."""
+    poses = [(index, pose) for storey in placing.storeys for index, pose in storey.poses.items()]
+    if not poses or not placing.loose:
+        return placing
+    usual, _ = _estimated([(shots[index], pose) for index, pose in poses])
+
+    def checked(loose: LoosePart) -> LoosePart:
+        (index, pose), *others = loose.part.poses.items()
+        share = estimate_camera_height([shots[index].layout.room])[0] / usual
+        if others or pose.on_steps or abs(np.log(share)) < _ANOTHER_HEIGHT:
+            return loose
+        own = {index: replace(pose, camera_height=share)}
+        return replace(loose, part=replace(loose.part, poses=own))
+
+    return replace(placing, loose=tuple(map(checked, placing.loose)))
+
+
+def _in_usual_heights(photos: Sequence[tuple[Shot, Pose]]) -> list[Room]:
+    """That unit makes a photo from a worktop say what the others do."""
+    return [shot.layout.room.at_camera_height(pose.camera_height) for shot, pose in photos]
+
+
+def _estimated(photos: Sequence[tuple[Shot, Pose]]) -> tuple[float, Scale]:
+    rooms = _in_usual_heights(photos)
     usual = [replace(room, camera_height=1.0) for room in rooms if room.room_height > 1]
-    return estimate_camera_height(usual or [shot.layout.room for shot, _ in level])
+    return estimate_camera_height(usual or rooms)

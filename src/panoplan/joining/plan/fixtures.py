@@ -14,6 +14,9 @@ from panoplan.joining.plan.viewpoint import Viewpoint
 
 _AGREEMENT = 0.3
 """The share of the room's photos, by weight, that must see a fixture."""
+_LONG = ("kitchen_units", "stairs")
+_ONE_OF_A_KIND, _AISLE = 1.3, 0.5
+"""Metres within which two reports are of one thing: between middles, and between long ones."""
 _AGAINST_A_WALL = 0.35
 
 
@@ -44,9 +47,14 @@ def with_fixtures(room: Room, views: Sequence[Viewpoint]) -> Room:
 
 def _overlap(first: Fixture, second: Fixture) -> bool:
     shapes = shapely.Polygon(first.corners), shapely.Polygon(second.corners)
-    # Two runs of kitchen units share their corner, but two reports of a WC may barely meet.
-    share = 0.5 if first.kind == second.kind == "kitchen_units" else 0.15
-    return bool(shapely.intersection(*shapes).area > share * min(shapely.area(shapes)))
+    if first.kind == second.kind and first.kind not in _LONG:
+        return bool(np.hypot(*np.subtract(first.centre, second.centre)) < _ONE_OF_A_KIND)
+    shared = shapely.intersection(*shapes).area / min(shapely.area(shapes))
+    if first.kind != second.kind:
+        return bool(shared > 0.15)
+    if abs(np.cos(first.facing - second.facing)) < 0.7:
+        return bool(shared > 0.5)  # Two runs of kitchen units share their corner.
+    return bool(shapely.dwithin(*shapes, _AISLE))
 
 
 def _inside(room: Room, fixture: Fixture) -> Fixture | None:
