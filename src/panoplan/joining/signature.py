@@ -56,8 +56,6 @@ class Signature:
     confidence: float
     stairs: float
     """The chance that stairs are in sight."""
-    stairs_up: float
-    stairs_down: float
     outdoors: float
     types: Array
     """The chance of each of `ROOM_TYPES`, or zeros if the model gives none."""
@@ -132,8 +130,6 @@ def signature(analysis: Analysis, layout: Layout, basis: PatchBasis | None = Non
         ceiling=round(room.ceiling_z, 4),
         confidence=_UNKNOWN_CONFIDENCE if layout.confidence is None else layout.confidence,
         stairs=scene.get("stairs", 0.0),
-        stairs_up=scene.get("stairs_up", 0.0),
-        stairs_down=scene.get("stairs_down", 0.0),
         outdoors=scene.get("not_a_room", 0.0),
         types=np.array([(analysis.evidence.types or {}).get(kind, 0.0) for kind in ROOM_TYPES]),
         corners=_rounded(as_complex(room.floor_polygon)),
