@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from panoplan.geometry.frame import Array
-from panoplan.joining.links import STEP
+from panoplan.joining.judging import STEP
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.signature import Signature
 

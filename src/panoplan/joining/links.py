@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 import numpy as np
-from scipy.special import expit
 
 from panoplan.geometry.frame import Array
+from panoplan.joining.judging import STEP, judge_pair
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.scoring import Pair, score_pair
 from panoplan.joining.signature import Signature
@@ -16,8 +16,6 @@ from panoplan.system.in_order import map_in_order
 
 Cache = MutableMapping[str, bytes]
 LEAST_CHANCE = 0.01
-STEP = 0.1
-"""The least difference in level that counts, in camera heights."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +28,12 @@ class Links:
     chances: Array
 
     @classmethod
-    def of(cls, first: int, second: int, pair: Pair, judge: Judge) -> "Links":
-        chances = expit(judge.odds(pair.features))
+    def of(
+        cls, photos: Sequence[Signature], first: int, second: int, pair: Pair, judge: Judge
+    ) -> "Links":
+        offsets, chances = judge_pair(photos[first], photos[second], pair, judge)
         ends = np.full((len(chances), 2), (first, second)).T
-        return cls(ends[0], ends[1], pair.offsets, chances)[chances > LEAST_CHANCE]
+        return cls(ends[0], ends[1], offsets, chances)[chances > LEAST_CHANCE]
 
     @classmethod
     def joined(cls, parts: "list[Links]") -> "Links":
@@ -89,7 +89,7 @@ class Survey:
                 self._cache[key] = pair.to_bytes()
             self.scored[ends] = self.scored[ends[::-1]] = True
             self.matches[ends] = pair.matches
-            found.append(Links.of(*ends, pair, self._judge))
+            found.append(Links.of(self.photos, *ends, pair, self._judge))
             self._on_pair(len(self.matches))
         self.links = Links.joined(found)
 

@@ -32,13 +32,10 @@ class Merge:
     fixed: int
     moved: int
     move: Offsets
-    link: Links
-    """The best link that agrees, from a fixed photo to a moved one."""
     odds: float
     """In logs."""
     unscored: tuple[tuple[int, int], ...]
     """Pairs that would then see each other, and so can confirm or refute it."""
-    terms: tuple = ()
 
 
 class Groups:
@@ -51,7 +48,6 @@ class Groups:
         self._rows = np.tile([0.0, 0, 0, 0, 1], (len(self.labels), 1))
         self._judged: dict[tuple[int, int], tuple[int, list[Merge]]] = {}
         self._climbs = False
-        self.log = []
 
     @property
     def poses(self) -> Offsets:
@@ -180,11 +176,9 @@ class Groups:
         wanted = np.argsort(-in_sight, kind="stable")[:_WITNESSES]
         wanted = wanted[(in_sight[wanted] > IN_SIGHT) & ~scored[wanted]]
         unscored = tuple(zip(first[wanted].tolist(), second[wanted].tolist(), strict=True))
-        terms = (logit(best), more, clashing, unconfirmed, len(ours), len(theirs), misfits)
-        return Merge(fixed, moved, move, agreeing[0], min(float(odds), 60), unscored, terms)
+        return Merge(fixed, moved, move, float(odds), unscored)
 
     def apply(self, merge: Merge) -> None:
-        self.log.append(merge)
         moved = self.members(merge.moved)
         self._rows[moved] = merge.move.then(self.poses[moved]).rows
         self.labels[moved] = merge.fixed

@@ -10,13 +10,13 @@ import numpy as np
 from panoplan.geometry.frame import Array
 from panoplan.joining.floors import Floor, Stack
 from panoplan.joining.footprints import Footprint, kinship
+from panoplan.joining.judging import SURE_STAIRS
 from panoplan.joining.links import Links
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.search import QUARTERS
 from panoplan.joining.signature import Signature
 from panoplan.layout.layout import ROOM_TYPES
 
-SURE_STAIRS = 0.5
 LEAST_KINSHIP, LEAST_LINKED_KINSHIP = 0.85, 0.75
 """Different homes reach about 0.8, and the floors of one home 0.8 to 0.95."""
 LEAST_WALLS_SHARED = 0.3
@@ -81,7 +81,7 @@ def _staircase(footprint: Footprint) -> tuple[complex, float]:
 
 
 def align(lower: Footprint, upper: Footprint, links: Links) -> Alignment:
-    """From `links` between the floors, which are seen along the stairs, or from the stairs alone."""
+    """From `links` between the floors, seen along the stairs, or from the stairs alone."""
     foot, foot_slack = _staircase(lower)
     head, head_slack = _staircase(upper)
     guesses = Offsets.level(QUARTERS, foot - np.exp(1j * QUARTERS) * head)

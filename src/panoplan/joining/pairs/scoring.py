@@ -53,7 +53,7 @@ def score_pair(first: Signature, second: Signature) -> Pair:
     matches, likeness = match(first, second), Likeness.of(first, second)
     support = epipolar.level_support(matches, QUARTERS)
     found = [search(first, second, likeness, support, PEAKS)]
-    scale = _height_ratio(first, second)
+    scale = height_ratio(first, second)
     if abs(np.log(scale)) > _OTHER_HEIGHT:
         found.append(search(first, second, likeness, None, OTHER_PEAKS, scale))
     guesses = []
@@ -132,7 +132,7 @@ def _from_keypoints(
     own, other = np.exp(_LOG_LENGTHS[votes.argmax(axis=1)])
     # On one floor, a camera that is higher by some share makes its room smaller by as much.
     raised = max(1 + own * direction[2], _LOWEST_CAMERA)
-    misses = np.log(raised / np.array([own / other, _height_ratio(first, second)]))
+    misses = np.log(raised / np.array([own / other, height_ratio(first, second)]))
     if np.abs(misses).max() < min(_SAME_HEIGHT, abs(np.log(raised))):
         length, scale = np.sqrt(own * other * raised), raised
     else:
@@ -143,7 +143,7 @@ def _from_keypoints(
     return [Offsets(guess.turn, as_complex(travel), travel[:, 2], np.array([scale]))]
 
 
-def _height_ratio(first: Signature, second: Signature) -> float:
+def height_ratio(first: Signature, second: Signature) -> float:
     """The second camera's height over the first's, if their ceilings are equally high."""
     return (1 + first.ceiling) / (1 + second.ceiling)
 

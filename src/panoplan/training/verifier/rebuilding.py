@@ -59,7 +59,9 @@ def fit_verifier(shoots: list[Shoot], basis: PatchBasis, seed: int) -> Verifier:
 
 
 def _links(shoot: Shoot, judge: Judge) -> Links:
-    return Links.joined([Links.of(*ends, pair, judge) for ends, pair in shoot.pairs.items()])
+    return Links.joined(
+        [Links.of(shoot.photos, *ends, pair, judge) for ends, pair in shoot.pairs.items()]
+    )
 
 
 def _basis(

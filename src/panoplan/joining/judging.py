@@ -1,0 +1,62 @@
+"""The chance of each pose of a pair. Two cases are too rare in renders to learn, and have rules."""
+
+import numpy as np
+from scipy.special import expit
+
+from panoplan.geometry.frame import Array, plan_longitude
+from panoplan.joining.pairs.epipolar import LEAST_PARALLAX, turned_rays
+from panoplan.joining.pairs.offsets import Offsets
+from panoplan.joining.pairs.scoring import Pair, height_ratio
+from panoplan.joining.signature import Signature
+from panoplan.joining.verifier import Judge
+
+STEP = 0.1
+"""The least difference in level that counts, in camera heights."""
+SURE_STAIRS = 0.5
+_FEW_STEPS = 0.35
+"""A greater climb needs stairs in sight."""
+_LEAST_FLIGHT, _STEEP = 0.45, 0.45
+"""Layouts from the stairs come out too small, and nobody shoots on every step."""
+_FEWEST_KEYPOINTS, _LEAST_LEAD = 10.0, 5.0
+_KEYPOINT_SAY, _DOUBT = 4.0, 3.0
+_STILL_SHARE, _FEWEST_STILL, _SAME_SPOT_CHANCE = 0.7, 30, 1 - 1e-6
+
+
+def judge_pair(
+    first: Signature, second: Signature, pair: Pair, judge: Judge
+) -> tuple[Offsets, Array]:
+    """Poses of the second photo in the first's frame, and their chances."""
+    if (turn := _turn_on_the_spot(first, second, pair.matches)) is not None:
+        return Offsets.level(np.array([turn]), np.array([0j])), np.array([_SAME_SPOT_CHANCE])
+    odds, rows = judge.odds(pair.features), pair.offsets.rows
+    for index in np.flatnonzero(np.abs(pair.offsets.step) > STEP):
+        keypoints, lead = (pair.features[name][index] for name in ("keypoints", "keypoints_lead"))
+        rise, run = rows[index, 3], abs(pair.offsets.shift[index])
+        raised = height_ratio(first, second)
+        if keypoints < _FEWEST_KEYPOINTS:
+            odds[index] -= _DOUBT
+        if max(first.stairs, second.stairs) > SURE_STAIRS:
+            # Outlines mean little on the stairs, so keypoints alone may vouch for the way.
+            if lead > _LEAST_LEAD:
+                odds[index] = max(
+                    odds[index], _KEYPOINT_SAY * np.log(keypoints / _FEWEST_KEYPOINTS)
+                )
+            if abs(rise) > _STEEP * run:
+                rows[index, 1:4] *= max(1, _LEAST_FLIGHT / abs(rise))
+        elif abs(raised - 1 - rise) < abs(rise) / 2:
+            rows[index, 4] = max(1 + rise, raised / 2)
+        elif abs(rise) > _FEW_STEPS:
+            odds[index] = -np.inf
+    return Offsets.from_rows(rows), expit(odds)
+
+
+def _turn_on_the_spot(first: Signature, second: Signature, matches: Array) -> float | None:
+    """The turn that lays most matches on each other, if there is one."""
+    if len(matches) < _FEWEST_STILL:
+        return None
+    ours, theirs = first.rays[matches[:, 0]], second.rays[matches[:, 1]]
+    turns = np.exp(1j * (plan_longitude(ours) - plan_longitude(theirs)))
+    mean = np.angle(turns.sum())
+    turn = mean + np.median(np.angle(turns * np.exp(-1j * mean)))
+    still = (turned_rays(theirs, np.array([turn]))[0] * ours).sum(axis=1) > np.cos(LEAST_PARALLAX)
+    return float(turn) if still.mean() > _STILL_SHARE else None
