@@ -36,13 +36,16 @@ void main() {
 const PAINTED = `
 uniform sampler2D surfaces;
 uniform bool hasTexture;
+uniform float floorHeight;
 varying vec3 place, plainColour;
 varying vec2 onTexture;
 
 void main() {
   float light = 0.94 + 0.1 * dot(normalize(cross(dFdx(place), dFdy(place))), vec3(0.4, 0.8, 0.6));
   vec3 textured = texture(surfaces, onTexture).rgb;
-  gl_FragColor = vec4(hasTexture && onTexture.x > -0.5 ? textured : plainColour * light, 1.0);
+  vec3 colour = hasTexture && onTexture.x > -0.5 ? textured : plainColour * light;
+  // Storeys under the chosen one show through its cut-away walls, and would be taken for it.
+  gl_FragColor = vec4(place.z < floorHeight - 0.02 ? mix(colour, vec3(0.15, 0.18, 0.22), 0.7) : colour, 1.0);
 }`;
 
 const CAST = `
@@ -102,7 +105,11 @@ export class House extends Scene {
   #paint = new ShaderMaterial({
     vertexShader: VERTEX,
     fragmentShader: PAINTED,
-    uniforms: { surfaces: { value: null }, hasTexture: { value: false } },
+    uniforms: {
+      surfaces: { value: null },
+      hasTexture: { value: false },
+      floorHeight: { value: 0 },
+    },
   });
   #screens = [new Screen(0), new Screen(1)];
   #levels;
@@ -137,6 +144,7 @@ export class House extends Scene {
    * @param {Vector3} eye
    */
   arrange(level, casts, eye) {
+    this.#paint.uniforms.floorHeight.value = this.#levels[level].bounds[0][2];
     const shown = casts[0]?.opacity === 1 ? [] : this.stack(level);
     this.#meshes.forEach((mesh, index) => (mesh.visible = shown.includes(this.#levels[index])));
     // From where a photo was taken, the surfaces make no difference.
