@@ -20,7 +20,7 @@ from panoplan.joining.signature import RAYS, Signature, ray_index
 from panoplan.joining.verifier import as_records
 
 WALL_THICKNESS = 0.09
-_MOST_LINKS = 12
+_MOST_LINKS, _FAINT_LINK = 12, 0.1
 _MOST_POINTS = 400
 _MOST_OVERLAP = 0.35
 """For a fit that rests on doors alone."""
@@ -39,8 +39,8 @@ class Fits:
 
     @property
     def linked(self) -> Array:
-        """Whether the photos seem to see each other there, however doubtfully."""
-        return self.features["link"] > 0
+        """Whether the photos seem to see each other there, if doubtfully."""
+        return self.features["link"] > logit(_FAINT_LINK) - logit(LEAST_CHANCE)
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from panoplan.training.run_folder import RunFolder
 from panoplan.training.verifier.examples import (
     FIT_SENSES,
     PAIR_SENSES,
+    Examples,
     fit_examples,
     joined,
     pair_examples,
@@ -50,7 +51,7 @@ def rebuild(
 def fit_verifier(shoots: list[Shoot], basis: PatchBasis, seed: int) -> Verifier:
     poses = joined([examples for shoot in shoots for examples in pair_examples(shoot)])
     pairs = fit_judge(*poses, PAIR_SENSES, PAIR_UNITS, PAIR_DECAY, seed)
-    examples = []
+    examples: list[Examples] = []
     for shoot, stranger in zip(shoots, [*shoots[1:], shoots[0]], strict=True):
         examples += fit_examples(shoot, _links(shoot, pairs), stranger)
     return Verifier(

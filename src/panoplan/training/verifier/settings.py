@@ -13,7 +13,7 @@ class VerifierSettings(RunSettings):
     preset: Literal["verifier"] = "verifier"
     seed: int = Field(7001, ge=0)
     """Far from the small seeds that people render their test homes from."""
-    homes: int = Field(40, gt=0)
+    homes: int = Field(16, gt=0)
     most_photos: int = Field(22, gt=1)
     """Of each home, from the start of its walk. Every pair of them is scored."""
     width: int = 1536

@@ -1,0 +1,40 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from panoplan.joining.judging import judge_pair
+from panoplan.joining.pairs.offsets import Offsets
+from panoplan.joining.pairs.scoring import Pair
+from panoplan.joining.verifier import Judge, as_records
+
+
+def judge_climb(first, second, rise, odds):
+    """A pose that thirty keypoints agree with, and that the network gives `odds`."""
+    features = as_records({"keypoints": np.array([30.0]), "keypoints_lead": np.array([20.0])})
+    offsets = Offsets.from_rows(np.array([[0, 0, 0.3, rise, 1]]))
+    judge = Judge(np.array(["keypoints"]), np.zeros((1, 1)), np.zeros(1), np.ones(1), odds)
+    poses, chances = judge_pair(first, second, Pair(offsets, features, np.empty((0, 2))), judge)
+    return poses[0], chances[0]
+
+
+@pytest.fixture(scope="module")
+def photo(make_flat):
+    return make_flat().photo(1, 2)
+
+
+def test_keypoints_vouch_for_a_climb_on_the_stairs(photo):
+    pose, chance = judge_climb(photo, replace(photo, stairs=0.9), 0.2, odds=-4)
+    assert chance > 0.95
+    assert pose.rise > 0.4
+    assert pose.rise / abs(pose.shift) == pytest.approx(0.2 / 0.3)
+
+
+def test_nobody_climbs_far_without_stairs(photo):
+    assert judge_climb(photo, photo, -1.7, odds=4)[1] == 0
+
+
+def test_a_nearer_ceiling_makes_a_climb_a_taller_tripod(make_flat, photo):
+    pose, chance = judge_climb(photo, make_flat().photo(1, 2, height=1.2), 0.2, odds=4)
+    assert (pose.scale, pose.step) == pytest.approx((1.2, 0))
+    assert chance > 0.95
