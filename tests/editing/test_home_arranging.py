@@ -177,3 +177,29 @@ def test_notes_are_set_and_saved_and_change_no_shape(flat):
     )
     assert room(home, 1).room.fixtures[0].centre == pytest.approx((0.45, 5))
     assert edit(home, "set_north", degrees=330) is home
+
+
+def test_a_photo_of_a_look_alike_room_comes_loose_with_a_copy_of_it(small_home):
+    both = edit(small_home, "move_photo", photo="kitchen", to=(1, 3))
+    both = edit(both, "type_room_height", in_room=1, text=2.65)
+    after = edit(both, "detach_photo", photo="kitchen")
+    (copy,) = after.loose[-1].rooms
+    assert (photos(after.storeys[0]), photos(after.loose[-1])) == ({"hall": 1}, {"kitchen": 6})
+    assert (copy.area, copy.name) == (pytest.approx(room(after, 1).area), None)
+    assert "room_height" not in {known.of for known in copy.measurements}
+    assert not {hole.id for hole in copy.openings} & {1, 2, 3}
+    alone = edit(small_home, "detach_photo", photo="kitchen")
+    assert [room.id for room in alone.loose[-1].rooms] == [2]
+
+
+def test_a_new_type_drops_only_a_name_that_was_the_old_type(small_home):
+    for name, left in (("Hall 2", None), ("Great hall", "Great hall")):
+        named = edit(small_home, "rename", in_room=1, name=name)
+        assert room(edit(named, "set_type", in_room=1, type="living"), 1).name == left
+
+
+def test_a_room_that_is_nudged_on_its_storey_is_not_turned(small_home):
+    # A quarter turn would put the kitchen's door on the hall's front door.
+    after = edit(small_home, "place_part", room=2, onto=1, at=(2.05, -2.15), confirm=True)
+    left, _, right, _ = room(after, 2).room.shape.bounds
+    assert right - left == pytest.approx(3, abs=0.01)

@@ -12,6 +12,8 @@ from panoplan.editing.home_parts import (
     HomeProposal,
     last_opening_id,
     locate,
+    locate_photo,
+    next_room_id,
     with_part,
 )
 from panoplan.editing.shared_openings import with_openings_renumbered
@@ -74,6 +76,30 @@ class DetachAt(HomeEdit):
             raise LayoutError("joined_twice", message)
         areas = [sum(room.area for room in part.rooms if room.id in side) for side in sides]
         return _detached(home, sides[areas.index(min(areas))])
+
+
+class DetachPhoto(HomeEdit):
+    """For a photo that was taken for another view of a room that only looks like its own.
+
+    It comes loose with a copy of that room, less what was measured or checked there.
+    """
+
+    op: Literal["detach_photo"]
+    photo: str
+
+    def propose(self, home: Home, units: str) -> HomeProposal:
+        part, photo = locate_photo(home, self.photo)
+        room, number = locate(home, photo.room or 0)[1], next_room_id(home)
+        others = tuple(other for other in part.photos if other is not photo)
+        if all(other.room != room.id for other in others):
+            return replace(_detached(home, [room.id]), added=("room", room.id))
+        shared = tuple(known for known in room.measurements if known.of == "camera_height")
+        copy = replace(room, id=number, name=None, checked=False, measurements=shared)
+        taken = {hole.id for hole in room.openings}
+        rooms = with_openings_renumbered([copy], taken, last_opening_id(home))
+        loose = Storey("", tuple(rooms), (replace(photo, room=number),))
+        home = with_part(home, part, replace(part, photos=others))
+        return HomeProposal(replace(home, loose=(*home.loose, loose)), added=("room", number))
 
 
 def _detached(home: Home, room_ids: Collection[int]) -> HomeProposal:

@@ -1,5 +1,6 @@
 """Making an edit to a home: the one way in, for the editor and for Python."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -16,10 +17,10 @@ from panoplan.editing import (
 from panoplan.editing.edit import Edit
 from panoplan.editing.edits import Outcome, RoomEdit, lost_openings, parse_edit
 from panoplan.editing.holding import broken, what_would_change, without
-from panoplan.editing.home_parts import HomeEdit, HomeProposal, title, with_part
+from panoplan.editing.home_parts import HomeEdit, HomeProposal, locate, title, with_part
 from panoplan.editing.home_rooms import Standpoint, edit_room
 from panoplan.editing.length_edits import EstimateScale, ForgetMeasurement, TypedLength
-from panoplan.editing.note_edits import SetLeftOut
+from panoplan.editing.note_edits import SetLeftOut, SetType
 from panoplan.editing.opening_edits import RemoveOpening
 from panoplan.editing.shape_edits import Turn
 from panoplan.errors import LayoutError
@@ -34,6 +35,7 @@ WholeHomeEdit = (
     | home_joining.PlacePart
     | home_detaching.Detach
     | home_detaching.DetachAt
+    | home_detaching.DetachPhoto
     | home_storeys.MoveToStorey
     | home_storeys.RenameStorey
     | home_storeys.OrderStorey
@@ -132,12 +134,24 @@ def _in_room(home: Home, edit: Edit, focus: Focus, units: str) -> HomeProposal:
         return home_lengths.estimate_scale(home)
     if focus.room is None:
         raise LayoutError("no_such_room", "say which room the edit is for")
+    if isinstance(edit, SetType):
+        home = _without_name_of_old_type(home, focus.room, edit)
     at = Standpoint.of(home, focus.room, focus.photo)
     if isinstance(edit, TypedLength):
         return home_lengths.type_length(at, edit, units)
     if isinstance(edit, ForgetMeasurement):
         return home_lengths.forget_length(at, edit, units)
     return edit_room(at, edit, units, focus.alone)
+
+
+def _without_name_of_old_type(home: Home, room_id: int, edit: SetType) -> Home:
+    """Joining calls a room by its type, and "Hall 2" must not stay on a living room."""
+    part, old = locate(home, room_id)
+    by_type = re.fullmatch(rf"({old.type}( room)?|room)( \d+)?", old.name or "", re.IGNORECASE)
+    if not by_type or edit.type in (None, old.type):
+        return home
+    rooms = tuple(replace(old, name=None) if room is old else room for room in part.rooms)
+    return with_part(home, part, replace(part, rooms=rooms))
 
 
 def _without_broken(before: Home, home: Home, units: str) -> tuple[Home, tuple[str, ...]]:

@@ -96,13 +96,13 @@ def _free_doors(part: Storey) -> list[tuple[Array, Array]]:
     ]
 
 
-def _snapped(part: Storey, host: Storey, pivot: Array) -> tuple[Storey, str | None]:
+def _snapped(part: Storey, host: Storey, pivot: Array, may_turn: bool) -> tuple[Storey, str | None]:
     """Shifted so that two doors that nearly meet do, with a quarter turn if that takes one.
 
     Failing that, shifted so that two walls meet.
     """
     their_doors = _free_doors(host)
-    for degrees in (0, 90, 270, 180):
+    for degrees in (0, 90, 270, 180) if may_turn else (0,):
         turned = turned_about(part, pivot, degrees, pivot) if degrees else part
         shifts = [
             theirs + outward * USUAL_THICKNESS - own
@@ -189,7 +189,8 @@ class PlacePart(HomeEdit):
 
     def _placed(self, home: Home, join: bool) -> HomeProposal:
         (part, room), host = locate(home, self.room), locate(home, self.onto)[0]
-        if part is host:
+        is_loose = part is not host
+        if not is_loose:
             other = next((other for other in part.rooms if other is not room), None)
             if other is None:
                 moved = turned_about(part, centre_of(room), self.degrees, np.array(self.at))
@@ -198,7 +199,9 @@ class PlacePart(HomeEdit):
             host = locate(home, other.id)[0]
         degrees = squared(part, self.degrees, host) if self.snap else self.degrees
         moved = turned_about(part, centre_of(room), degrees, np.array(self.at))
-        moved, notice = _snapped(moved, host, np.array(self.at)) if self.snap else (moved, None)
+        moved, notice = (
+            _snapped(moved, host, np.array(self.at), is_loose) if self.snap else (moved, None)
+        )
         if join:
             return joined(home, part, moved, host)
         return HomeProposal(_laid_over(home, part, moved, host), notice=notice)

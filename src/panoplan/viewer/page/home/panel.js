@@ -108,6 +108,7 @@ onClick("first-photo", ({ photo, first_photo }) => {
 onClick("hide-photo", (home) => {
   return { op: "hide_photo", photo: home.photo ?? "", hidden: !spotOf(home)?.hidden };
 });
+onClick("detach-photo", ({ photo }) => ({ op: "detach_photo", photo: photo ?? "" }));
 onClick("remove-photo", ({ photo }) => ({ op: "remove_photo", photo: photo ?? "" }));
 
 /** @param {HomeScene} home */
