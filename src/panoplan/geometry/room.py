@@ -129,7 +129,7 @@ def _numbered(
     things: tuple[Numbered, ...], last: int, what: str
 ) -> tuple[tuple[Numbered, ...], int]:
     """The things with an id each, and the highest id given so far."""
-    given = [thing.id for thing in things if thing.id]
+    given: list[int] = [thing.id for thing in things if thing.id]
     if len(set(given)) != len(given):
         raise LayoutError("bad_layout", f"each {what} needs an id of its own")
     unused = itertools.count(max([last, *given]) + 1)

@@ -133,17 +133,17 @@ class MeasurementEntry(Entry):
 class SettledEntry(Entry):
     """What checking the room took away, and unchecking it brings back."""
 
-    walls: list[Id] = Field([], max_length=MAX_CORNERS)
+    walls: list[Id] = Field(default=[], max_length=MAX_CORNERS)
     """The ids of the doubtful walls."""
-    warnings: list[WarningEntry] = Field([], max_length=100)
+    warnings: list[WarningEntry] = Field(default=[], max_length=100)
 
 
 class LastIdsEntry(Entry):
     """The highest ids given so far, so that none is given twice."""
 
-    wall: int = Field(0, ge=0, le=10**9)
-    opening: int = Field(0, ge=0, le=10**9)
-    fixture: int = Field(0, ge=0, le=10**9)
+    wall: int = Field(default=0, ge=0, le=10**9)
+    opening: int = Field(default=0, ge=0, le=10**9)
+    fixture: int = Field(default=0, ge=0, le=10**9)
 
 
 class PhotoEntry(OpenEntry):

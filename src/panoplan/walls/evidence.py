@@ -1,13 +1,13 @@
 """What any network says about a level panorama, column by column."""
 
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, Literal
 
 from panoplan.geometry.frame import Array, column_longitudes
 
 SCENE_KINDS = ("sloped_ceiling", "two_level_ceiling", "stairs", "camera_in_doorway", "not_a_room")
 LEAF_KINDS: Final = ("single", "double", "sliding")
-SWINGS: Final = ("in", "out")
+SWINGS: tuple[Literal["in", "out"], ...] = ("in", "out")
 FIXTURE_BOX = (
     "log_reach",  # How far off, in plan, the point that the patch shows is.
     "ahead",  # From that point to the footprint's centre, along the line of sight,
