@@ -8,10 +8,18 @@ from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.scoring import Pair
 from panoplan.joining.verifier import Judge, as_records
 
+WALLS = {"least_wall_on_wall": np.array([0.5])}
 
-def judge_climb(first, second, rise, odds):
+
+def judge_climb(first, second, rise, odds, **changes):
     """A pose that thirty keypoints agree with, and that the network gives `odds`."""
-    features = as_records({"keypoints": np.array([30.0]), "keypoints_lead": np.array([20.0])})
+    given = {
+        "keypoints": 30,
+        "keypoints_lead": 20,
+        "keypoint_share": 0.6,
+        "distance": 0.5,
+    } | changes
+    features = as_records({name: np.array([value]) for name, value in given.items()} | WALLS)
     offsets = Offsets.from_rows(np.array([[0, 0, 0.3, rise, 1]]))
     judge = Judge(np.array(["keypoints"]), np.zeros((1, 1)), np.zeros(1), np.ones(1), odds)
     poses, chances = judge_pair(first, second, Pair(offsets, features, np.empty((0, 2))), judge)
@@ -38,3 +46,8 @@ def test_a_nearer_ceiling_makes_a_climb_a_taller_tripod(make_flat, photo):
     pose, chance = judge_climb(photo, make_flat().photo(1, 2, height=1.2), 0.2, odds=4)
     assert (pose.scale, pose.step) == pytest.approx((1.2, 0))
     assert chance > 0.95
+
+
+def test_rooms_that_agree_on_walls_but_few_keypoints_are_not_one(photo):
+    assert judge_climb(photo, photo, 0, odds=2.5)[1] > 0.9
+    assert judge_climb(photo, photo, 0, odds=2.5, keypoint_share=0.15)[1] < 0.5

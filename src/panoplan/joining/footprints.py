@@ -86,7 +86,7 @@ class Footprint:
 
     @cached_property
     def free_doors(self) -> list[tuple[int, int]]:
-        """Each door with no known floor behind it, as its nearest photo here and its index there."""
+        """Each door with no known floor behind it, as its nearest photo and its index there."""
         sightings = [
             (abs(ends.mean()), index, door)
             for index, photo in enumerate(self.photos)

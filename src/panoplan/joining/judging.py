@@ -1,4 +1,4 @@
-"""The chance of each pose of a pair. Two cases are too rare in renders to learn, and have rules."""
+"""The chance of each pose of a pair. What is too rare in renders to learn has rules."""
 
 import numpy as np
 from scipy.special import expit
@@ -19,6 +19,8 @@ _LEAST_FLIGHT, _STEEP = 0.45, 0.45
 """Layouts from the stairs come out too small, and nobody shoots on every step."""
 _FEWEST_KEYPOINTS, _LEAST_LEAD = 10.0, 5.0
 _KEYPOINT_SAY, _DOUBT = 4.0, 3.0
+LOOK_ALIKE = 3.0
+_SAME_WALLS, _NEAR, _FEW_AGREE = 0.3, 1.6, 0.35
 _STILL_SHARE, _FEWEST_STILL, _SAME_SPOT_CHANCE = 0.7, 30, 1 - 1e-6
 
 
@@ -29,6 +31,7 @@ def judge_pair(
     if (turn := _turn_on_the_spot(first, second, pair.matches)) is not None:
         return Offsets.level(np.array([turn]), np.array([0j])), np.array([_SAME_SPOT_CHANCE])
     odds, rows = judge.odds(pair.features), pair.offsets.rows
+    odds -= LOOK_ALIKE * _merely_alike(pair.features)
     for index in np.flatnonzero(np.abs(pair.offsets.step) > STEP):
         keypoints, lead = (pair.features[name][index] for name in ("keypoints", "keypoints_lead"))
         rise, run = rows[index, 3], abs(pair.offsets.shift[index])
@@ -48,6 +51,12 @@ def judge_pair(
         elif abs(rise) > _FEW_STEPS:
             odds[index] = -np.inf
     return Offsets.from_rows(rows), expit(odds)
+
+
+def _merely_alike(features: Array) -> Array:
+    """Two photos near each other in one room would agree on more. These may be twin bedrooms."""
+    one_room = (features["least_wall_on_wall"] > _SAME_WALLS) & (features["distance"] < _NEAR)
+    return one_room & (features["keypoint_share"] < _FEW_AGREE)
 
 
 def _turn_on_the_spot(first: Signature, second: Signature, matches: Array) -> float | None:
