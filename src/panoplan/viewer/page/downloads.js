@@ -40,4 +40,11 @@ function row([format, description, missing]) {
   );
 }
 
-watch(["setup"], () => byId("formats").replaceChildren(...(state.setup?.formats ?? []).map(row)));
+/** What a client is usually sent. */
+const FIRST = ["pdf", "html", "plan.jpg"];
+
+watch(["setup"], () => {
+  const rank = (/** @type {string} */ format) => [...FIRST, format].indexOf(format);
+  const formats = (state.setup?.formats ?? []).toSorted(([a], [b]) => rank(a) - rank(b));
+  byId("formats").replaceChildren(...formats.map(row));
+});

@@ -36,7 +36,7 @@ export function photoCaption(home) {
   const own = home.parts[home.part].photos.filter(({ room }) => room === home.room);
   const place = own.findIndex(({ name }) => name === home.photo) + 1;
   const photo = own.length > 1 ? `${home.photo} (${place} of ${own.length})` : home.photo;
-  return [roomInFocus(home).title, photo].filter(Boolean).join(" · ");
+  return [...new Set([roomInFocus(home).title, photo])].filter(Boolean).join(" · ");
 }
 
 /**

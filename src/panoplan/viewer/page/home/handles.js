@@ -64,8 +64,10 @@ function spot(view, { name, position, heading, hidden }, isCurrent) {
  * @type {(view: PlanView, scene: EditorScene) => Drawn[]}
  */
 function lengths(view, { walls }) {
-  /** @type {number[][]} */
-  const taken = [];
+  const { labels = [], turn = 0 } = view.scene ?? {};
+  const taken = labels
+    .filter(({ role }) => role === "entrance")
+    .map(({ position }) => view.toScreen(turned(position, -turn)));
   return walls.flatMap(({ start, end, length }, index) => {
     const [from, to] = [view.toScreen(start), view.toScreen(end)];
     const span = distance(from, to);
