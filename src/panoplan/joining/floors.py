@@ -110,7 +110,8 @@ def _camera_heights(rises: Array, linked: Array, votes: Array) -> Array:
 
 def repeats(photos: Sequence[Signature], floor: Floor) -> dict[int, int]:
     """For each photo from the same spot as a surer one, that one."""
-    travel, found, kept = floor.poses.travel, {}, []
+    travel, found = floor.poses.travel, {}
+    kept: list[int] = []
     for index in np.argsort(
         [-photos[member].confidence for member in floor.members], kind="stable"
     ):

@@ -17,6 +17,7 @@ CLASH, UNCONFIRMED, SIZE = 12.0, 3.0, 0.3
 OTHER_STOREY = 10.0
 """Against a merge in which many photos are at odds. Seen along the stairs, two storeys match."""
 _CLASHES, _STRANGERS, _MANY, _MUCH = 0.08, 0.2, 4, 0.3
+OTHER_HOME, _MOST_DOUBT = 1.5, 2.2
 IN_SIGHT = 0.2
 _WITNESSES = 4
 _SUREST = 1 - 1e-8
@@ -139,7 +140,7 @@ class Groups:
         agree = disagreement(posed, links.offsets) < 1
         merges: list[Merge] = []
         used = np.zeros(len(links), bool)
-        for index in np.argsort(-(agree @ _support(links.chances)), kind="stable"):
+        for index in np.argsort(-(_support(links.chances) @ agree.T), kind="stable"):
             if not used[index] and len(merges) < MOST_KEPT:
                 agreeing = _best_of_each_pair(links[agree[index] & ~used])
                 merges.append(self._weigh(fixed, moved, moves[index], agreeing))
@@ -167,7 +168,7 @@ class Groups:
         best = agreeing.chances[0].clip(max=_SUREST)
         more = min(_support(agreeing.chances[1:]).sum(), _MOST_SUPPORT)
         odds = logit(best) + MORE_SUPPORT * more - CLASH * clashing - UNCONFIRMED * unconfirmed
-        odds -= SIZE * np.log(len(theirs))
+        odds -= SIZE * np.log(len(theirs)) if agreeing.climbing[0] else chance_match(len(theirs))
         at_odds = (clash * doubt > _CLASHES) | (shared * doubt * scored > _STRANGERS)
         misfits = min(len(np.unique(side[at_odds])) for side in (first, second))
         if misfits >= _MANY and misfits > _MUCH * len(theirs):
@@ -202,6 +203,14 @@ class Groups:
         np.add.at(pull, ends[0], -weights[:, None] * misses)
         self._rows[members] += np.linalg.solve(laplacian, pull)
         self._rows[members, 1:] /= np.median(self._rows[members, 4])
+
+
+def chance_match(photos: int) -> float:
+    """Log odds against joining a part this large, which may be a home of its own.
+
+    Among its many pairs, one or two will match a bare flat next door by chance.
+    """
+    return min(OTHER_HOME * float(np.log(photos)), _MOST_DOUBT)
 
 
 def _support(chances: Array) -> Array:

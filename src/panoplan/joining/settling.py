@@ -9,6 +9,7 @@ from panoplan.joining.fitting import find_fits
 from panoplan.joining.floors import Floor, Stack
 from panoplan.joining.footprints import Footprint
 from panoplan.joining.links import Links
+from panoplan.joining.merging import chance_match
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.scoring import disagreement
 from panoplan.joining.signature import Signature
@@ -19,6 +20,7 @@ MOST_BEHIND_A_SHUT_DOOR = 4
 """Photos. A larger part that nothing looks into may as well be another home."""
 _LARGEST_FLOORS = 6
 _SAME_GAP = 0.8
+_NO_GAP = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,7 @@ class Settler:
 
     def _find(self, floor: Floor, loose: Floor) -> list[Option]:
         fits = find_fits(self._footprint(floor), self._footprint(loose), self._links)
-        odds, found = np.exp(self._judge.odds(fits.features)), []
+        odds, found = np.exp(self._judge.odds(fits.features) - _doubt(floor, loose)), []
         middle = Offsets.level(np.array(0.0), np.array(self._footprint(loose).box.mean()))
         middles = fits.moves.then(middle)
         left = np.ones(len(odds), bool)
@@ -122,3 +124,8 @@ class Settler:
             for rank, floor in enumerate(floors)
             if rank < _LARGEST_FLOORS or not reached.isdisjoint(floor.members.tolist())
         ]
+
+
+def _doubt(floor: Floor, loose: Floor) -> float:
+    """Log odds against a fit. Any room fits beside a lone room, which has no gap to fill."""
+    return chance_match(len(loose.members)) / 2 + _NO_GAP * (len(floor.members) == 1)

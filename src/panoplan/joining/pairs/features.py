@@ -48,7 +48,7 @@ def pose_features(
         | _patch_agreement(second, first, offsets, likeness.swapped())
         | wall_agreement(second, first, offsets),
     ]
-    features = {}
+    features: Features = {}
     for name in sides[0]:
         both = np.array([side[name] for side in sides])
         features |= {f"least_{name}": both.min(axis=0), f"most_{name}": both.max(axis=0)}
