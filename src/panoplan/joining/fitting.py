@@ -63,7 +63,8 @@ class _Doors:
 
 def _look(photo: Signature, door: int) -> Array:
     """The mean patch of a door. A shut one looks much the same from both sides."""
-    along = np.linspace(*photo.doors[door], 5)[1:-1]
+    start, end = photo.doors[door]
+    along = np.linspace(start, end, 5)[1:-1]
     patches = photo.patches[_DOOR_ROWS][:, ray_index(along) // (RAYS // COLUMNS)]
     return unit(patches.mean(axis=(0, 1)))
 

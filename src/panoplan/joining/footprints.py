@@ -92,7 +92,8 @@ class Footprint:
             for index, photo in enumerate(self.photos)
             for door, ends in enumerate(photo.doors)
         ]
-        found, centres = [], []
+        found = []
+        centres: list[complex] = []
         for _, index, door in sorted(sightings):
             start, end = self.poses[index].carry(self.photos[index].doors[door])
             centre, inward = (start + end) / 2, 1j * (end - start) / abs(end - start)

@@ -61,7 +61,7 @@ def _slide(lower: Footprint, upper: Footprint, guess: Offsets, slack: float) -> 
     below = _wall_picture(lower, Offsets.unmoved(), origin, size)
     above = _wall_picture(upper, guess, origin - _REACH * _CELL * (1 + 1j), size + 2 * _REACH)
     shared = cv2.matchTemplate(above, below, cv2.TM_CCORR)
-    shared /= np.sqrt((above**2).sum() * (below**2).sum()) + 1e-6
+    shared = shared / (np.sqrt((above**2).sum() * (below**2).sum()) + 1e-6)
     steps = (_REACH - np.arange(2 * _REACH + 1)) * _CELL
     shifts = steps[:, None] + 1j * steps
     scores = shared * np.exp(-0.125 * (np.abs(shifts) / slack) ** 2)
@@ -92,7 +92,8 @@ def align(lower: Footprint, upper: Footprint, links: Links) -> Alignment:
         below, above = _pose_of(lower.floor, link.first), _pose_of(upper.floor, link.second)
         move = below.then(link.offsets).then(above.inverse())
         seen = _slide(lower, upper, Offsets.level(move.turn, move.shift), _STAIRS_SLACK)
-        found.append(Alignment(seen.move, seen.walls_shared * (1 + _LINK_SAY * link.chances)))
+        say = 1 + _LINK_SAY * float(link.chances)
+        found.append(Alignment(seen.move, seen.walls_shared * say))
     return max(found, key=lambda alignment: alignment.walls_shared)
 
 
