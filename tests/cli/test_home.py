@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 import panoplan
 from panoplan import ExportError, Home, PhotoError, SettingsError
 from panoplan.cli.main import app
+from panoplan.editing.home_edits import apply_home_edit
 from panoplan.inference.predictor import Predictor
 
 HEIGHT = 1.421
@@ -68,6 +69,26 @@ def test_a_rerun_keeps_the_height_and_edits_and_follows_the_photos(job):
     assert (home.camera_height, home.other_keys) == (HEIGHT, {"listing_id": "A-17"})
     assert b"Nursery" in (out / "home-1.svg").read_bytes()
     assert "Up to date" in run(photos, out).stdout
+
+
+def test_retagged_photos_are_the_same_home_and_one_left_out_stays_out_when_renamed(job):
+    photos, out = job
+    home = apply_home_edit(Home.load(out / "home.json"), "remove_photo", photo="Office")
+    home.save(out / "home.json")
+    (photos / "Office.jpg").rename(photos / "Private.jpg")
+    for photo in set(photos.glob("*.jpg")) - {photos / "Private.jpg"}:
+        data = photo.read_bytes()
+        photo.write_bytes(data[:2] + b"\xff\xfe\x00\x075star" + data[2:])
+    assert run(photos, out).exit_code == 0
+    again = Home.load(out / "home.json")
+    assert [(one.name, one.code) for one in again.left_out] == [("Private", "left_out_by_hand")]
+    assert [one.position for one in again.photos] == [one.position for one in home.photos]
+
+
+def test_an_empty_folder_gets_one_error(tmp_path):
+    result = run(tmp_path, tmp_path / "out")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert isinstance(result.exception, SystemExit) and "no photos" in result.stderr
 
 
 def test_another_home_and_a_damaged_one_are_left_alone(job, make_photo, tmp_path):

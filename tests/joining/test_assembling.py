@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from panoplan import Layout, PhotoError
+from panoplan.drawing.captions import home_scale_note
 from panoplan.errors import LayoutWarning
 from panoplan.geometry.fixtures import Fixture
 from panoplan.geometry.room import Leaf, Opening, Room
@@ -245,3 +246,61 @@ def test_a_new_photo_joins_a_loose_room_unless_a_person_detached_it():
 def test_a_measured_scale_outlasts_a_rerun_without_it():
     again = joined(earlier=joined(height=1.3), height=None)
     assert (again.camera_height, again.scale.source) == (1.3, "measured")
+
+
+def replaced(one, **digests):
+    photo = PhotoReference(None, "f" * 64, **digests)
+    return replace(one, layout=replace(one.layout, photo=photo))
+
+
+def joined_by_hand(shots=None):
+    """With the bathroom renamed, and its photo hidden."""
+    home = joined("abcde", loose="f", shots=shots)
+    (storey,), (apart,) = home.storeys, home.loose
+    rooms = (*storey.rooms, apart.rooms[0].renamed("Shower"))
+    photos = (*storey.photos, replace(apart.photos[0], hidden=True))
+    whole = replace(storey, rooms=rooms, photos=photos)
+    return replace(home, storeys=(whole,), loose=(), edited=True)
+
+
+def test_a_retouched_photo_keeps_its_join_its_rooms_name_and_stays_hidden():
+    shots = [*map(shot, "abcde"), replaced(shot("f", 1.03))]
+    again = joined("abcde", loose="f", shots=shots, earlier=joined_by_hand())
+    assert named(again, "Shower") in again.storeys[0].rooms and not again.loose
+    assert [(one.name, one.photo.sha256) for one in again.photos if one.hidden] == [("f", "f" * 64)]
+
+
+def test_a_photo_shot_again_elsewhere_is_joined_afresh_and_stays_hidden():
+    moved = shot("f", spot=(BATH, "bathroom", (-1.6, 3.0), 20))
+    shots = [*map(shot, "abcde"), replaced(moved)]
+    again = joined("abcde", loose="f", shots=shots, earlier=joined_by_hand())
+    assert [(photo.name, photo.hidden) for photo in again.loose[0].photos] == [("f", True)]
+    home = joined_by_hand()
+    checked = with_room(home, room := named(home, "Shower"), replace(room, checked=True))
+    again = joined("abcde", loose="f", shots=shots, earlier=checked)
+    assert (len(again.rooms), again.area) == (5, pytest.approx(home.area, rel=0.01))
+
+
+def test_a_photo_that_was_retagged_and_renamed_keeps_its_join():
+    old = replaced(shot("f"), picture_sha256="1" * 64)
+    photo = replace(old.layout.photo, sha256="2" * 64)
+    earlier = joined_by_hand([*map(shot, "abcde"), old])
+    shots = [*map(shot, "abcde"), replace(old, name="g", layout=replace(old.layout, photo=photo))]
+    apart = LoosePart(Part({5: Pose((0, 0), 0)}), (), "no_overlap", False)
+    again = assemble(shots, Placing((part(shots, "abcde"),), (apart,)), HEIGHT, earlier=earlier)
+    assert (again.loose, again.photos[-1].name, again.photos[-1].hidden) == ((), "g", True)
+
+
+def test_a_given_room_height_is_the_one_that_the_rooms_and_the_plan_show():
+    shots = [shot(name, 0.98 if name in "cd" else 1) for name in "cdef"]
+    low = replace(HALL, room_height=2.2), *SPOTS["a"][1:]
+    shots.insert(0, shot("a", spot=low))
+    home = assemble(shots, Placing((part(shots, "acdef"),)), room_height=2.7)
+    heights = sorted(room.room_height for room in home.rooms)
+    assert heights == [pytest.approx(2.3, abs=0.05), 2.7, 2.7, 2.7]
+    assert "2.70 m" in home_scale_note(replace(home, storeys=(_lowest_first(home),)), "metric")
+
+
+def _lowest_first(home):
+    rooms = sorted(home.rooms, key=lambda room: room.room_height)
+    return replace(home.storeys[0], rooms=tuple(rooms))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from panoplan.cli.progress import progress_bar
 from panoplan.cli.terminal import say, unless_interrupted
+from panoplan.drawing.captions import home_scale_note
 from panoplan.geometry.units import format_area
 from panoplan.joining.job import HomeJob
 from panoplan.joining.keeping import is_taped
-from panoplan.layout import quantities
 from panoplan.layout.home import LISTED_APART, Home, HomeRoom, Storey
 
 
@@ -19,6 +19,8 @@ def report(job: HomeJob) -> int:
 
 def _report(job: HomeJob) -> int:
     failed = _predict(job)
+    if failed and not job.batch.count:
+        return 1
     say("Joining the photos…")
     with progress_bar("Joining") as progress:
         home = job.join(progress)
@@ -70,7 +72,8 @@ def _describe(home: Home, units: str) -> Iterator[str]:
 
     for part in home.parts:
         yield ""
-        yield f"{part.name}: {area(part.area)}, from {_photos(part, named=part in home.loose)}"
+        size = area(part.area) if part.area else "nothing to count"
+        yield f"{part.name}: {size}, from {_photos(part, named=part in home.loose)}"
         yield from map(room_line, part.rooms)
         if part.advice:
             yield f"  {part.advice}"
@@ -81,7 +84,7 @@ def _describe(home: Home, units: str) -> Iterator[str]:
     yield f"Total: {area(home.area)}{loose}."
     if home.rooms:
         hint = "" if precise else " For a measured plan, pass --camera-height."
-        yield quantities.scale_note(home.rooms[0], units) + hint
+        yield home_scale_note(home, units) + hint
     for warning in home.warnings:
         yield f"Warning: {warning.message}"
     for photo in home.left_out:

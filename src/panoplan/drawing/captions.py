@@ -1,5 +1,6 @@
 """The names and sentences that a home's drawings, tables and models share."""
 
+import statistics
 from dataclasses import replace
 
 import numpy as np
@@ -87,7 +88,14 @@ def rough_area_text(room: Layout, square_metres: float, units: str) -> str:
 
 
 def home_scale_note(home: Home, units: str) -> str:
-    return scale_note(home.rooms[0], units)
+    """A room height that it quotes is the one that was typed, or else the commonest."""
+    usual = statistics.mode(room.room_height for room in home.rooms)
+
+    def rank(room: HomeRoom) -> tuple[bool, bool]:
+        typed = any(known.of == "room_height" for known in room.measurements)
+        return typed, room.room_height == usual
+
+    return scale_note(max(home.rooms, key=rank), units)
 
 
 def home_cautions(home: Home) -> list[str]:

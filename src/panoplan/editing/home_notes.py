@@ -27,10 +27,14 @@ def _with_photo(home: Home, name: str, **values: Any) -> Home:
 
 def without_photos(home: Home, names: Collection[str]) -> Home:
     """The rooms stay. The photos are listed as left out, so that joining again skips them."""
+    pictures = {photo.name: photo.photo.picture_sha256 for photo in home.photos}
     for part in home.parts:
         photos = tuple(photo for photo in part.photos if photo.name not in names)
         home = with_part(home, part, replace(part, photos=photos))
-    left_out = (LeftOut(name, LEFT_OUT_BY_HAND, "a person left it out") for name in names)
+    left_out = (
+        LeftOut(name, LEFT_OUT_BY_HAND, "a person left it out", pictures.get(name))
+        for name in names
+    )
     return replace(home, left_out=(*home.left_out, *left_out))
 
 

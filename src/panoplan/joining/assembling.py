@@ -9,6 +9,7 @@ import shapely
 
 from panoplan.editing.room_changes import with_room_height
 from panoplan.errors import LayoutWarning, PhotoError
+from panoplan.geometry.room import Room
 from panoplan.joining import keeping
 from panoplan.joining.arranging import arrange
 from panoplan.joining.home_scale import usual_height, with_own_heights
@@ -25,6 +26,7 @@ from panoplan.layout.scale_check import SCALE_DISAGREES
 
 _USUAL_CONFIDENCE = 0.85
 _CORRECTED_TRUST = 40.0
+_SAME_CEILING = 0.05
 _OF_A_ROOM = ("sloped_ceiling", "two_level_ceiling", "stairs", "fallback_fit")
 """The warnings that hold for a room if most of its photos give them."""
 
@@ -47,14 +49,18 @@ def assemble(
         shot.layout for shot in shots if any(hole.kind == "door" for hole in shot.layout.openings)
     ]
     home = replace(home, warnings=_agreed(with_doors, [SCALE_DISAGREES]))
-    if earlier is not None:
-        home = keeping.arranged_as(earlier, home, has_option=bool(camera_height or room_height))
     repeats = (loose.part.poses for loose in placing.loose if loose.seen_elsewhere)
+    seen_elsewhere = {shots[index].name for indices in repeats for index in indices}
+    if earlier is not None:
+        outlines = {shot.name: shot.layout.room for shot in shots}
+        home = keeping.arranged_as(earlier, home, outlines, bool(camera_height or room_height))
+        seen_elsewhere |= keeping.shot_again(earlier, home)
     builder = _RoomBuilder(
         home,
         {shots[index].name: (shots[index], pose) for index, pose in poses.items()},
-        {shots[index].name for indices in repeats for index in indices},
-        room_height if camera_height else None,
+        seen_elsewhere,
+        room_height if camera_height or not keeping.is_taped(home) else None,
+        bool(camera_height),
         count(max((room.id for room in home.rooms), default=0) + 1),
         count(max((hole.id for room in home.rooms for hole in room.openings), default=0) + 1),
     )
@@ -89,6 +95,7 @@ class _RoomBuilder:
     shots: Mapping[str, tuple[Shot, Pose]]
     seen_elsewhere: set[str]
     ceiling: float | None
+    is_ceiling_everywhere: bool
     room_ids: Iterator[int]
     opening_ids: Iterator[int]
 
@@ -131,6 +138,14 @@ class _RoomBuilder:
             {told: 10.0} if told else shot.types,
         )
 
+    def _under_ceiling(self, room: Room) -> Room:
+        """A ceiling that is seen at about the given height is at just that height."""
+        if self.ceiling is None:
+            return room
+        is_near = abs(room.room_height / self.ceiling - 1) < _SAME_CEILING
+        fits = self.is_ceiling_everywhere or is_near
+        return with_room_height(room, self.ceiling) if fits else room
+
     def _room(
         self, fused: FusedRoom, names: list[str], new_ids: dict[int, int], is_loose: bool
     ) -> HomeRoom:
@@ -139,7 +154,7 @@ class _RoomBuilder:
         room = replace(fused.room, openings=holes)
         confidences = [layout.confidence for layout in layouts if layout.confidence is not None]
         return HomeRoom(
-            with_room_height(room, self.ceiling) if self.ceiling else room,
+            self._under_ceiling(room),
             self.home.scale,
             model=self.home.model,
             confidence=max(confidences, default=None),

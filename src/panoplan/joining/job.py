@@ -1,6 +1,6 @@
 """What `panoplan home` does: photos in, a folder of outputs out, and no work done twice."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,14 +19,26 @@ from panoplan.joining.verifier import shipped_verifier
 from panoplan.layout.home import Home, LeftOut
 from panoplan.layout.home_file import HOME_FILE, LEFT_OUT_BY_HAND
 from panoplan.layout.layout import LEFT_OUT
+from panoplan.panorama.identity import identify
 from panoplan.system.cpus import cores_to_use
-from panoplan.system.files import StrPath, digest_of, file_digest, is_file
+from panoplan.system.files import StrPath, digest_of, is_file
 from panoplan.system.folders import NOTES_FOLDER
 
 
 def _signatures() -> ByProduct:
     version = f"{signature.VERSION} {digest_of(shipped_verifier().basis.components.tobytes())}"
     return ByProduct(".signature", lambda *seen: signature.signature(*seen).to_bytes(), version)
+
+
+def _unless_unwanted(photo: Seen | LeftOut, unwanted: Sequence[LeftOut]) -> Seen | LeftOut:
+    """A photo that a person left out stays out, whether it was retouched or renamed since."""
+    picture = photo.layout.photo.picture_sha256 if isinstance(photo, Seen) else None
+    for old in unwanted:
+        if old.name == photo.name or (picture and picture == old.picture_sha256):
+            return replace(old, name=photo.name)
+    if isinstance(photo, Seen) and LEFT_OUT in photo.layout.tags:
+        return LeftOut(photo.name, LEFT_OUT_BY_HAND)
+    return photo
 
 
 class HomeJob:
@@ -67,17 +79,14 @@ class HomeJob:
 
     def join(self, progress: Callable[[int, int], None] | None = None) -> Home:
         earlier = self._earlier()
-        unwanted = {
-            photo.name: photo
+        unwanted = [
+            photo
             for photo in (earlier.left_out if earlier else ())
             if photo.code == LEFT_OUT_BY_HAND
-        }
-        for photo in self._photos:
-            if isinstance(photo, Seen) and LEFT_OUT in photo.layout.tags:
-                unwanted.setdefault(photo.name, LeftOut(photo.name, LEFT_OUT_BY_HAND))
+        ]
         pairs = PairStore(self.batch.out / NOTES_FOLDER / "home.pairs", afresh=self.options.force)
         home = join_seen(
-            [unwanted.get(photo.name, photo) for photo in self._photos],
+            [_unless_unwanted(photo, unwanted) for photo in self._photos],
             self.options.heights,
             threads=self._cores,
             progress=progress,
@@ -101,8 +110,10 @@ class HomeJob:
 
     def _check_same_home(self, earlier: Home) -> None:
         photos = self.batch.found.photos
-        known = {photo.photo.sha256 for photo in earlier.photos}
-        if photos and known and not any(file_digest(photo.path) in known for photo in photos):
+        known = [photo.photo for photo in earlier.photos]
+        found = (identify(photo.path) for photo in photos)
+        matches = (one.matches(old.sha256, old.picture_sha256) for one in found for old in known)
+        if photos and known and not any(matches):
             message = (
                 "is a home made from other photos, so it is kept; "
                 "choose another folder with -o, or pass --force to replace it"

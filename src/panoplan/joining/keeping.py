@@ -11,7 +11,9 @@ from dataclasses import replace
 import numpy as np
 
 from panoplan.geometry.frame import Array, turn_plan
+from panoplan.geometry.room import Room
 from panoplan.joining.plan.fitting_in import fitted_among
+from panoplan.joining.twins import find_twins
 from panoplan.layout.home import Home, HomePhoto, HomeRoom, Storey
 from panoplan.layout.rescaling import at_scale
 
@@ -34,35 +36,26 @@ def is_taped(home: Home) -> bool:
     return any(room.measurements and room.has_typed_scale for room in home.rooms)
 
 
-def arranged_as(earlier: Home, fresh: Home, has_option: bool) -> Home:
+def arranged_as(earlier: Home, fresh: Home, outlines: Mapping[str, Room], has_option: bool) -> Home:
     """`fresh`, which has no rooms yet, with the earlier parts and their rooms.
 
-    A part whose photos have changed has photos with no room, and so is not `is_settled`.
+    `outlines` are the photos' own. A part whose photos have changed has photos with no room, and
+    so is not `is_settled`.
     """
     if is_taped(earlier) or (earlier.scale.source == "measured" and not has_option):
         fresh = _at_height(fresh, earlier)
     if not has_changes(earlier):
         return fresh
     earlier = _at_height(earlier, fresh)
-    by_content = {photo.photo.sha256: photo for photo in fresh.photos}
-    by_name = {photo.name: photo for photo in fresh.photos}
-    twins: dict[str, HomePhoto] = {}
-    for photo in earlier.photos:
-        twin = by_name.get(photo.name)
-        twin = (
-            twin
-            if twin and twin.photo.sha256 == photo.photo.sha256
-            else by_content.get(photo.photo.sha256)
-        )
-        if twin and twin not in twins.values():
-            twins[photo.name] = twin
+    fresh = _with_hidden(fresh, {photo.name for photo in earlier.photos if photo.hidden})
+    twins = find_twins(earlier, fresh, outlines)
     storeys = [_with_twins(part, twins) for part in earlier.storeys]
     loose = [_with_twins(part, twins) for part in earlier.loose]
     known = {twin.name for twin in twins.values()}
     for part in fresh.parts:
         if any(photo.name not in known for photo in part.photos):
             _fit_in(part, fresh, known, storeys, loose)
-    first = twins.get(earlier.first_photo or "")
+    first = ({photo.name: photo for photo in fresh.photos} | twins).get(earlier.first_photo or "")
     return replace(
         earlier,
         storeys=tuple(filter(_holds_something, storeys)),
@@ -72,6 +65,25 @@ def arranged_as(earlier: Home, fresh: Home, has_option: bool) -> Home:
         first_photo=first.name if first else None,
         model=fresh.model,
     )
+
+
+def _with_hidden(home: Home, names: set[str]) -> Home:
+    """A photo that replaces a hidden one is hidden too."""
+
+    def marked(part: Storey) -> Storey:
+        photos = (replace(photo, hidden=photo.name in names) for photo in part.photos)
+        return replace(part, photos=tuple(photos))
+
+    return replace(
+        home, storeys=tuple(map(marked, home.storeys)), loose=tuple(map(marked, home.loose))
+    )
+
+
+def shot_again(earlier: Home, home: Home) -> set[str]:
+    """Replacements that came loose, while the rooms of the photos before them stay."""
+    kept = {room.id for room in home.rooms if not room.only_notes_changed}
+    names = {photo.name for photo in earlier.photos if photo.room in kept}
+    return names & {photo.name for part in home.loose if not part.rooms for photo in part.photos}
 
 
 def is_settled(part: Storey) -> bool:
@@ -109,7 +121,7 @@ def _at_height(home: Home, other: Home) -> Home:
 def _with_twins(part: Storey, twins: Mapping[str, HomePhoto]) -> Storey:
     """With the photos that are still there, under today's names and paths."""
     photos = [
-        replace(photo, name=twin.name, photo=twin.photo)
+        replace(photo, name=twin.name, photo=twin.photo, frame=twin.frame)
         for photo in part.photos
         if (twin := twins.get(photo.name))
     ]

@@ -152,6 +152,8 @@ class LeftOut:
     name: str
     code: str
     message: str = ""
+    picture_sha256: str | None = None
+    """Of one that a person left out, so that it stays out under another name."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

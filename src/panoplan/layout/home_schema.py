@@ -98,6 +98,8 @@ class LeftOutEntry(Entry):
     name: PhotoName
     code: Code
     message: Message = ""
+    picture_sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
+    """Of one that a person left out, so that it stays out under another name."""
 
 
 class HomeDocument(ScaleEntry):

@@ -78,7 +78,7 @@ class Batch:
         Stops with an ExportError when the disk is full. Running again finishes the rest.
         """
         started = time()
-        self.linked = prepare(self.found.photos, self._given, self.out)
+        self.linked = prepare(self.found.photos, self._given, self.out, self._by_product)
         with ExitStack() as stack:
             log = self.table and stack.enter_context(open_log(self.table, self.options.with_photo))
             for outcome in stack.enter_context(closing(self._outcomes(on_step))):
@@ -116,7 +116,12 @@ class Batch:
                             path.unlink()
 
 
-def prepare(photos: Sequence[FoundPhoto], given: Iterable[Path], out: Path) -> bool:
+def prepare(
+    photos: Sequence[FoundPhoto],
+    given: Iterable[Path],
+    out: Path,
+    by_product: ByProduct | None = None,
+) -> bool:
     """Links the photos' folders to `out`, and renames what is there after its photos.
 
     False if any of the folders can't take a link.
@@ -124,7 +129,7 @@ def prepare(photos: Sequence[FoundPhoto], given: Iterable[Path], out: Path) -> b
     links = {photo.path.parent: (out / photo.name).parent for photo in photos}
     roots = dict.fromkeys(filter(is_folder, given), out) if photos else {}
     linked = [link(folder, place) for folder, place in (roots | links).items()]
-    follow_photos(photos, out)
+    follow_photos(photos, out, by_product)
     return all(linked)
 
 

@@ -37,5 +37,10 @@ class ByProduct:
     def keep(self, base: Path, data: bytes, *sources: str | None) -> None:
         write_atomic(self.path(base), self._heading(data, sources) + b"\n" + data)
 
+    def move(self, old: Path, new: Path) -> None:
+        """With a renamed photo's outputs. If that fails, it is only made again."""
+        with suppress(OSError):
+            self.path(old).replace(self.path(new))
+
     def _heading(self, data: bytes, sources: tuple[str | None, ...]) -> bytes:
         return json.dumps([self.version, *sources, digest_of(data)]).encode()

@@ -8,13 +8,16 @@ from panoplan.errors import ExportError
 from panoplan.exports import ledger
 from panoplan.exports.output_names import fold, free_names, is_homes
 from panoplan.exports.updating import move_outputs
+from panoplan.inference.batch.by_product import ByProduct
 from panoplan.inference.batch.naming import FoundPhoto
 from panoplan.inference.batch.receipt import receipt_path
 from panoplan.inference.batch.saved_layouts import saved_in
 from panoplan.system.files import is_file, real_path
 
 
-def follow_photos(photos: Iterable[FoundPhoto], out: Path) -> None:
+def follow_photos(
+    photos: Iterable[FoundPhoto], out: Path, by_product: ByProduct | None = None
+) -> None:
     """Gives the outputs of each photo that has an `earlier_name` its new one."""
     moves = {photo.earlier_name: photo.name for photo in photos if photo.earlier_name}
     targets = set(map(fold, moves.values()))
@@ -24,6 +27,8 @@ def follow_photos(photos: Iterable[FoundPhoto], out: Path) -> None:
         moves[f"{name}.moving"] = moves.pop(name)
     for old, new in moves.items():
         _move(out / old, out / new)
+        if by_product:
+            by_product.move(out / old, out / new)
 
 
 def make_way_for_home(out: Path) -> None:
