@@ -39,14 +39,24 @@ def sample(repository):
 def test_rendered_rooms_come_out_right(model):
     pairs = [(rendered(i).room, predictor(model).predict(rendered(i).image)) for i in range(12)]
     ious = [iou_3d(truth, layout.room) for truth, layout in pairs]
-    assert np.mean(ious) > 0.85
+    assert np.mean(ious) > 0.942  # About 1.5 points under what each model measures.
     assert np.mean([layout.confidence for _, layout in pairs]) == pytest.approx(
         np.mean(ious), abs=0.1
     )
     errors = [abs(layout.camera_height / truth.camera_height - 1) for truth, layout in pairs]
-    assert np.median(errors) < 0.05
+    assert np.median(errors) < 0.04
     counts = [count_openings(truth, layout.room)["any_kind"] for truth, layout in pairs]
-    assert 2 * sum(c.matched for c in counts) / sum(c.true + c.predicted for c in counts) > 0.8
+    assert 2 * sum(c.matched for c in counts) / sum(c.true + c.predicted for c in counts) > 0.85
+
+
+@pytest.mark.parametrize(
+    ("name", "room_type", "fixture"),
+    [("Bathroom", "bathroom", "wc"), ("Kitchen", "kitchen", "kitchen_units")],
+)
+def test_a_room_gets_its_type_and_fixtures(repository, name, room_type, fixture):
+    layout = predictor().predict(repository / "examples" / "home" / f"{name}.jpg")
+    assert layout.type == room_type
+    assert fixture in [found.kind for found in layout.room.fixtures]
 
 
 def test_the_sample_through_the_default_model(sample, capfd):

@@ -93,7 +93,7 @@ TINY = {"steps": 3, "batch_size": 4, "threads": 1, "rows": 4, "columns": 8, "com
 
 
 def test_one_command_goes_from_nothing_to_a_model(tmp_path, rooms):
-    given = {"preset": "fast", "rooms": 6, "homes": 1, "render_width": 256, "details": True}
+    given = {"preset": "fast", "rooms": 6, "homes": 1, "render_width": 256}
     assert train(choose_recipe(given | TINY), tmp_path).budget == "3 steps of 4 on 9 rooms"
     predictor = Predictor(tmp_path, threads=1)
     analysis = predictor.analyse(min(rooms.glob("*.jpg")))

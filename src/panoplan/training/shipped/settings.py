@@ -1,4 +1,4 @@
-"""The built-in models' settings, and the values that made the shipped weights."""
+"""The built-in models' settings and presets."""
 
 from typing import Any, ClassVar
 
@@ -63,12 +63,13 @@ COMMON: dict[str, Any] = {
     "schedule": "one_cycle",
     "batch_size": 16,
     "clip_norm": 2.0,
+    "details": True,
 }
 PRESETS: dict[str, dict[str, Any]] = {
-    "accurate": {"rooms": 12_000, "epochs": 7, "tiles": 3, "details": True, "mirrored_pass": True},
-    "fast": {"rooms": 8_000, "epochs": 7, "rows": 18, "columns": 40},
+    "accurate": {"rooms": 12_000, "homes": 1_100, "epochs": 7, "tiles": 3, "mirrored_pass": True},
+    "fast": {"rooms": 8_000, "homes": 700, "epochs": 7, "tiles": 4},
 }
-SMALL: dict[str, Any] = {"rooms": 1_000, "epochs": 6}
+SMALL: dict[str, Any] = {"rooms": 1_000, "homes": 100, "epochs": 6}
 FINE_TUNING: dict[str, Any] = {
     "views": 4,
     "floor_shift": 0.0,
