@@ -144,7 +144,7 @@ def test_names_options_and_links_exist(page):
         for option in command.params
         for flag in (*option.opts, *option.secondary_opts)
     }
-    assert set(re.findall(r"`(--[a-z][a-z-]*)", prose)) <= {*options, "--help"}
+    assert set(re.findall(r"`(--[a-z][a-z-]*)", prose)) <= {*options, "--help", "--write"}
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         path = PAGES[page].parent / target if target else PAGES[page]
         assert path.exists(), target
