@@ -159,7 +159,7 @@ def test_a_loose_room_counts_once_and_says_where_it_may_go():
     assert (home.area, home.loose_area) == pytest.approx((42.68, 4), rel=0.01)
     (placement,) = home.loose[0].placements
     assert (placement.photo, placement.beside, placement.heading) == ("f", "a", pytest.approx(130))
-    assert "between f and a" in home.loose[0].advice
+    assert "next to photo a" in home.loose[0].advice
     assert joined("abcef", loose="d", seen_elsewhere=True).loose_area == 0
 
 

@@ -84,6 +84,7 @@ def _advice(shots: Sequence[Shot], loose: LoosePart) -> str:
         return "No other photo sees into it. Open its door, and take a photo just outside it."
     best = loose.suggestions[0]
     own, beside = shots[best.photo].name, shots[best.neighbour].name
+    guess = f"It may lie next to photo {beside}."
     if loose.remedy == "open_door":
-        return f"Open the door between photos {own} and {beside}, and take a photo beside it."
-    return f"Take a photo between {own} and {beside}, from where both spots can be seen."
+        return f"{guess} Open the door that {own} shows, and take a photo in the doorway."
+    return f"{guess} Take a photo from where you can see the spots of {own} and of a joined one."

@@ -18,6 +18,8 @@ OTHER_STOREY = 10.0
 """Against a merge in which many photos are at odds. Seen along the stairs, two storeys match."""
 _CLASHES, _STRANGERS, _MANY, _MUCH = 0.08, 0.2, 4, 0.3
 OTHER_HOME, _MOST_DOUBT = 1.5, 2.2
+_ASKED_BEFORE_CLIMBS = 1.5
+"""Early merges must be this much surer anyway. Asked twice, they would lose to a rough climb."""
 IN_SIGHT = 0.2
 _WITNESSES = 4
 _SUREST = 1 - 1e-8
@@ -168,7 +170,10 @@ class Groups:
         best = agreeing.chances[0].clip(max=_SUREST)
         more = min(_support(agreeing.chances[1:]).sum(), _MOST_SUPPORT)
         odds = logit(best) + MORE_SUPPORT * more - CLASH * clashing - UNCONFIRMED * unconfirmed
-        odds -= SIZE * np.log(len(theirs)) if agreeing.climbing[0] else chance_match(len(theirs))
+        if agreeing.climbing[0]:
+            odds -= SIZE * np.log(len(theirs))
+        else:
+            odds -= max(chance_match(len(theirs)) - _ASKED_BEFORE_CLIMBS * (not self._climbs), 0)
         at_odds = (clash * doubt > _CLASHES) | (shared * doubt * scored > _STRANGERS)
         misfits = min(len(np.unique(side[at_odds])) for side in (first, second))
         if misfits >= _MANY and misfits > _MUCH * len(theirs):
