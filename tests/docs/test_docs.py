@@ -82,6 +82,8 @@ def scratch(examples, tmp_path, monkeypatch):
             if f"out/{saved}" in text or re.search(r"export out\b", text):
                 (folder / "out").mkdir(exist_ok=True)
                 shutil.copy(folder / "saved" / saved, folder / "out")
+        if "write_rooms" in text:
+            shutil.rmtree(folder / "rooms")
         monkeypatch.chdir(folder)
 
     return enter
@@ -119,11 +121,14 @@ def is_defined(name):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if list(commands(page))])
 def test_commands_parse_and_the_quick_ones_run(page, scratch):
-    for number, (name, *arguments) in enumerate(commands(page)):
+    lines = [" ".join(words) for words in commands(page)]
+    # A page that joins no home of its own starts from saved files.
+    makes = any(line.startswith("home") for line in lines)
+    scratch("shell", "" if makes else "\n".join(lines))
+    for name, *arguments in commands(page):
         COMMANDS[name].make_context(name, list(arguments))
         line = " ".join([name, *arguments])
         if name in QUICK_COMMANDS and not any(word in line for word in NEEDS_MORE):
-            scratch(str(number), line)
             result = CliRunner().invoke(app, [name, *arguments])
             assert result.exit_code == 0, f"{line}: {result.exception or result.output}"
 
