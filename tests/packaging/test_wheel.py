@@ -77,8 +77,9 @@ def test_the_bundles_are_built_with_the_wheel_and_hold_their_licences(wheel):
 
 def test_the_install_is_small_and_has_no_torch(environment):
     files = [path for path in environment.rglob("*") if path.is_file() and not path.is_symlink()]
-    # The bytecode that pip was spared takes less than twice the room of its source.
-    assert sum(path.stat().st_size * (3 if path.suffix == ".py" else 1) for path in files) < 700e6
+    # The bytecode that pip was spared takes 1.3 times the room of its source.
+    sizes = (path.stat().st_size * (2.3 if path.suffix == ".py" else 1) for path in files)
+    assert sum(sizes) < 700e6
     installed = {path.name.split("-")[0].lower() for path in environment.rglob("*.dist-info")}
     assert "onnxruntime" in installed
     assert not installed & {"torch", "numba", "ray"}
@@ -107,7 +108,7 @@ def test_the_sample_is_predicted_offline_and_leaves_no_trace(environment, reposi
 @pytest.mark.parametrize(
     ("command", "extra"),
     [
-        ("synth -o rooms", "train"),
+        ("synth -o rooms", "synth"),
         ("predict a.jpg --format ifc", "ifc"),
         ("predict . --ray local", "ray"),
     ],

@@ -112,7 +112,7 @@ def _aligned(part: Storey, true: dict[str, HomePhoto]) -> tuple[Storey, Array]:
 def _spaces(storey: Storey) -> list[tuple[shapely.Geometry, set[int]]]:
     """The floor of each room, or of each group of zones that touch, with the rooms' ids."""
     floors = np.array([room.room.shape for room in storey.rooms], dtype=object)
-    touching = shapely.dwithin(floors[:, None], floors, _OPEN_EDGE)
+    touching = shapely.dwithin(floors[:, None].copy(), floors, _OPEN_EDGE)
     count, groups = connected_components(touching)
     members = [np.flatnonzero(groups == group) for group in range(count)]
     return [
