@@ -5,7 +5,6 @@ import threading
 from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from PIL import ExifTags, JpegImagePlugin
@@ -15,6 +14,7 @@ from panoplan.panorama.containers import open_header
 from panoplan.panorama.decoding import decode
 from panoplan.panorama.sources import Original, read_source
 from panoplan.system.files import digest_of, file_digest
+from panoplan.system.once import once
 
 _REMEMBERED = 20_000
 _DECODED_WIDTH = 256
@@ -58,7 +58,7 @@ class Identity:
     path: Path
     sha256: str | None
 
-    @cached_property
+    @once
     def picture(self) -> str | None:
         with suppress(PhotoError):
             return picture_digest(read_source(self.path))

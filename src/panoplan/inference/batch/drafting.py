@@ -1,7 +1,6 @@
 """Which layout a photo of a batch has now: a person's, an earlier run's or a new prediction."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
 from panoplan.errors import LayoutError
@@ -17,6 +16,7 @@ from panoplan.layout.persons_work import is_persons_work
 from panoplan.layout.rescaling import at_scale, with_option_heights
 from panoplan.layout.room_names import name_from_file
 from panoplan.panorama.identity import Identity, identify, stamp
+from panoplan.system.once import once
 
 Heights = tuple[float | None, float | None]
 """The camera's and the room's, in metres."""
@@ -106,15 +106,15 @@ class Drafter:
             remarks=self._remarks,
         )
 
-    @cached_property
+    @once
     def _identity(self) -> Identity:
         return identify(self._photo.path)
 
-    @cached_property
+    @once
     def _analysis(self) -> Analysis:
         return self._job.predictor.analyse(self._photo.path, coverage=self._coverage)
 
-    @cached_property
+    @once
     def _prediction(self) -> Layout:
         return self._job.predictor.predict(self._analysis)
 
@@ -145,7 +145,7 @@ class Drafter:
             raise NameTaken
         return None, True
 
-    @cached_property
+    @once
     def _others(self) -> dict[Path, Layout]:
         """The photo's layouts elsewhere. A dataset's label must not pass for the model's answer."""
         files = () if self._options.force else self._photo.other_layouts
