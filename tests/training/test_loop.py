@@ -32,6 +32,7 @@ class ToySettings(LoopSettings):
     learning_rate: float = 0.03
     validate_every: int = 5
     threads: int = 1
+    device: str = "cpu"
     noisy: bool = True
 
 
@@ -191,6 +192,31 @@ def test_damaged_and_newer_checkpoints_are_named(tmp_path):
     save_file({}, path, {"panoplan": json.dumps({"format_version": 2})})
     with pytest.raises(ModelError, match="newer panoplan"):
         train(toy(steps=2), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("device", "apple", "processes", "on_cpu"),
+    [
+        ("auto", True, 1, False),
+        ("auto", False, 1, True),
+        ("auto", True, 2, True),
+        ("cpu", True, 1, True),
+    ],
+)
+def test_auto_takes_an_apple_gpu(tmp_path, monkeypatch, device, apple, processes, on_cpu):
+    class Asked(Exception):
+        pass
+
+    def accelerator(cpu, **others):
+        raise Asked(cpu)
+
+    monkeypatch.setattr("panoplan.training.loop.Accelerator", accelerator)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: apple)
+    monkeypatch.setenv("WORLD_SIZE", str(processes))
+    with pytest.raises(Asked) as asked:
+        train(toy(device=device), tmp_path)
+    assert asked.value.args == (on_cpu,)
 
 
 def test_a_diverging_run_stops(tmp_path):

@@ -1,6 +1,7 @@
 """The one training loop: steps, validation, checkpoints, resuming and export."""
 
 import math
+import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -66,11 +67,17 @@ def train(
         return _Training(recipe, data, folder, accelerator, reporter).run()
 
 
+def _has_gpu() -> bool:
+    """Processes can't share gradients on an Apple GPU, so a launcher's stay on the CPU."""
+    alone = int(os.environ.get("WORLD_SIZE", 1)) == 1
+    return torch.cuda.is_available() or (alone and torch.backends.mps.is_available())
+
+
 @contextmanager
 def _accelerator(settings: LoopSettings) -> Iterator[Accelerator]:
     threads_before = torch.get_num_threads()
     accelerator = Accelerator(
-        cpu=settings.device == "cpu" or not torch.cuda.is_available(),
+        cpu=settings.device == "cpu" or not _has_gpu(),
         mixed_precision="bf16" if settings.precision == "bf16" else "no",
         kwargs_handlers=[InitProcessGroupKwargs(timeout=_PATIENCE)],
     )

@@ -62,7 +62,7 @@ class Optimisation:
             group["lr"] = group["peak"] * factor
         if self._settings.clip_norm is not None:
             for parameters in self._clipped:
-                nn.utils.clip_grad_norm_(parameters, self._settings.clip_norm, foreach=True)
+                nn.utils.clip_grad_norm_(parameters, self._settings.clip_norm)
         self.optimiser.step()
         self.optimiser.zero_grad()
         return self._settings.learning_rate * factor

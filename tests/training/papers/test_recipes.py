@@ -32,6 +32,7 @@ TINY = {
     "batch_size": 2,
     "steps": 2,
     "threads": 1,
+    "device": "cpu",
 }
 
 
