@@ -18,6 +18,7 @@ from panoplan.geometry.room import Room
 from panoplan.inference.backbone import PATCH, Backbone
 from panoplan.panorama.view import sample_view
 from panoplan.system.files import write_atomic
+from panoplan.training.rooms import RoomSplit
 from panoplan.training.shipped.head import Reducer
 
 CHUNK = 100
@@ -55,6 +56,14 @@ class View:
         pixels = load_sample_photo(self.sample).pixels
         image = sample_view(pixels, rotation, columns * PATCH, rows * PATCH)
         return np.ascontiguousarray(image[:, ::-1]) if self.mirrored else image
+
+
+def training_views(rooms: RoomSplit, count: int) -> list[View]:
+    """In the order of their names, so that a run on more rooms finds the features of fewer."""
+    last = max(sample.name for sample in (*rooms.train, *rooms.validation))
+    scenes = [sample for sample in rooms.non_rooms if sample.name < last]
+    samples = sorted((*rooms.train, *rooms.validation, *scenes), key=lambda each: each.name)
+    return [View.of(sample, number) for sample in samples for number in range(count)]
 
 
 class CachedFeatures(Sequence[Array]):

@@ -23,7 +23,12 @@ from panoplan.training.recipe import Batch, ParameterGroup, Recipe, Reporter, Tr
 from panoplan.training.rooms import choose_rooms
 from panoplan.training.run_folder import RunFolder
 from panoplan.training.shipped.detail_objective import detail_losses, detail_targets
-from panoplan.training.shipped.features import LEVELS_PER_DEVIATION, FeatureMaker, View
+from panoplan.training.shipped.features import (
+    LEVELS_PER_DEVIATION,
+    FeatureMaker,
+    View,
+    training_views,
+)
 from panoplan.training.shipped.head import (
     COLUMNS_PER_PATCH,
     ROWS_PER_PATCH,
@@ -107,11 +112,7 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         )
         network = ShippedNetwork(settings)
         self._reducer = network.reducer
-        # In the order of their names, so that a run on more rooms finds the features of fewer.
-        last = max(sample.name for sample in (*rooms.train, *rooms.validation))
-        scenes = [sample for sample in rooms.non_rooms if sample.name < last]
-        samples = sorted((*rooms.train, *rooms.validation, *scenes), key=lambda each: each.name)
-        views = [View.of(sample, number) for sample in samples for number in range(settings.views)]
+        views = training_views(rooms, settings.views)
         if RunFolder(run).checkpoint.exists():
             load_weights(network, RunFolder(run).checkpoint)
         elif settings.init is not None:
@@ -126,7 +127,7 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         )
         held = set(rooms.validation)
         is_held = np.array([view.sample in held for view in views])
-        furnished = any(sample.room.fixtures for sample in samples)
+        furnished = any(view.sample.room.fixtures for view in views)
         train, validation = (
             _Examples(views, features, np.flatnonzero(chosen), settings.details, furnished)
             for chosen in (~is_held, is_held)
