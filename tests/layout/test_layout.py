@@ -6,6 +6,7 @@ import pytest
 
 from panoplan import ExportError, Layout, LayoutError
 from panoplan.layout.layout import PhotoReference
+from panoplan.layout.rescaling import with_option_heights
 from panoplan.panorama.loading import load_photo
 
 
@@ -82,5 +83,7 @@ def test_a_file_tells_what_was_changed_in_a_text_editor(layout, older):
     assert (named.edited, named.only_notes_changed, named.reshaped) == (True, True, False)
     assert layout.with_notes_of(named).to_dict()["listing_id"] == 7
     assert not Layout.load(written | {"listing_id": 7}).edited
+    higher = Layout.load(written | {"room_height": 3.1})
+    assert with_option_heights(higher, 1.2, None).room_height == 3.1
     wider = Layout.load(written | {"floor_polygon": layout.floor_polygon * [1.1, 1]})
     assert (wider.only_notes_changed, Layout.load(wider.to_dict()).reshaped) == (False, True)

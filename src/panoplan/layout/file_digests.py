@@ -57,20 +57,33 @@ def part_digests(layout: Layout) -> dict[str, str]:
     }
 
 
-def with_changes_by_hand(layout: Layout, whole: str | None, parts: Mapping[str, str]) -> Layout:
-    """The layout, marked with whatever differs from the digests that its file was written with."""
+def with_changes_by_hand(
+    layout: Layout, whole: str | None, parts: Mapping[str, str], written_ceiling: float | None
+) -> Layout:
+    """The layout, marked with whatever differs from the digests that its file was written with.
+
+    A file with no `parts` shows a new ceiling only against the one that its volume implies.
+    """
     if not parts:
         if whole in (None, whole_digest(layout.room, layout.name)):
             return layout
         named = whole == whole_digest(layout.room, None)
-        return layout.changed("notes") if named else layout.changed("outline", "details")
+        if named:
+            return layout.changed("notes")
+        if written_ceiling and abs(written_ceiling - layout.room_height) > 1e-3:
+            layout = _with_typed(layout, "room_height")
+        return layout.changed("outline", "details")
     for part, digest in part_digests(layout).items():
         if parts.get(part, digest) != digest:
             layout = layout.changed(_CHANGES.get(part, "details"))
             if part in _HEIGHTS:
-                typed = Measurement(part, getattr(layout.room, part))
-                layout = replace(layout, measurements=with_measurement(layout.measurements, typed))
+                layout = _with_typed(layout, part)
     return layout
+
+
+def _with_typed(layout: Layout, height: Measurable) -> Layout:
+    typed = Measurement(height, getattr(layout.room, height))
+    return replace(layout, measurements=with_measurement(layout.measurements, typed))
 
 
 def _rounded(numbers: Iterable[float]) -> list[int]:

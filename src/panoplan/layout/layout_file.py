@@ -222,7 +222,8 @@ def from_document(document: object, folder: StrPath | None = None) -> Layout:
         other_keys=_other_keys(parsed),
         other_part_keys=_other_part_keys(parsed, room, walls),
     )
-    layout = with_changes_by_hand(layout, parsed.digest, parsed.part_digests)
+    ceiling = parsed.volume / parsed.area if parsed.volume and parsed.area else None
+    layout = with_changes_by_hand(layout, parsed.digest, parsed.part_digests, ceiling)
     if any(known.fixes_scale for known in set(given) - set(holding)):
         return replace(layout, scale=scale_resting_on(layout.measurements, layout.scale))
     return layout
