@@ -18,12 +18,13 @@ from panoplan.drawing.primitives import Label, outline_of
 from panoplan.drawing.sheet import listing_sheets
 from panoplan.drawing.sheet_settings import SheetSettings
 from panoplan.drawing.walls import area_within_outer_walls, build_walls
-from panoplan.errors import PanoplanError
+from panoplan.errors import LayoutWarning, PanoplanError
 from panoplan.exports.exporters import export_bytes, export_files
 from panoplan.exports.options import ExportOptions
 from panoplan.geometry.fixtures import FIXTURE_KINDS, Fixture
 from panoplan.geometry.room import Leaf, Opening, Room
 from panoplan.layout.home import Home, HomeRoom, Storey
+from panoplan.layout.layout import Layout
 
 
 def box_room(number, left, bottom, right, top, name=None, **features):
@@ -74,6 +75,48 @@ def test_a_facade_is_straight_and_rooms_that_touch_have_a_wall_unless_open():
     assert shapely.Polygon(solid.exterior).area == pytest.approx(solid.envelope.area)
     opened = [box_room(1, 0, 0, 3, 4, open_walls=frozenset({2})), rooms[1]]
     assert not build_walls(opened, 0.26).solid.contains(shapely.Point(3, 2))
+
+
+def test_jogs_and_a_chimney_breast_do_not_show_outside():
+    breast = [(0, 0), (0, 1), (0.4, 1), (0.4, 2.6), (0, 2.6), (0, 4), (3, 4), (3, 0)]
+    rooms = [HomeRoom(Room(breast, 1.5, 2.6), id=1), box_room(2, 3.1, 0.2, 6, 4.25)]
+    outline = build_walls(rooms, 0.26).envelope
+    assert outline.area == pytest.approx(outline.envelope.area, abs=0.05)
+
+
+def test_a_cupboard_is_hollow_and_keeps_its_back_wall():
+    door = Opening("door", 2, 1, 2, 0, 2, id=1)
+    rooms = (box_room(1, 0, 0, 3, 4, openings=(door,)), box_room(2, 3.6, 0, 6, 4))
+    walls = build_walls(rooms, 0.26)
+    across = walls.pierced & shapely.LineString([(1, 2.5), (5, 2.5)])
+    assert across.bounds[::2] == pytest.approx((3.48, 3.6))
+    assert walls.voids.contains(shapely.Point(3.3, 2.5))
+
+
+def test_a_slot_between_rooms_is_indoors_and_a_porch_is_not():
+    for gap, indoors in ((1.2, True), (2.0, False)):
+        rooms = (
+            box_room(1, 0, 0, 3, 4),
+            box_room(2, 3 + gap, 0, 8, 4),
+            box_room(3, 0, 4.1, 8, 7),
+        )
+        assert build_walls(rooms, 0.26).voids.contains(shapely.Point(3.6, 2)) == indoors
+        assert (area_within_outer_walls(Storey("", rooms)) == pytest.approx(56)) == indoors
+
+
+def test_a_garden_has_no_sizes_until_it_is_checked(l_room):
+    garden = Layout(l_room, warnings=(LayoutWarning("not_a_room", "Outdoors."),))
+    for format in ("svg", "technical.svg"):
+        texts = svg_texts(garden.to_bytes(format))
+        assert "Not a room" in texts and not any("²" in text or "×" in text for text in texts)
+    assert "≈ 17 m²" in svg_texts(replace(garden, checked=True).to_bytes("svg"))
+
+
+def test_a_listing_drops_the_doubts_about_a_checked_room_s_volume():
+    room = replace(box_room(1, 0, 0, 3, 4), warnings=(LayoutWarning("stairs", "Stairs."),))
+    for checked, format, shown in ((False, "svg", 1), (True, "svg", 0), (True, "technical.svg", 1)):
+        home = Home((Storey("", (replace(room, checked=checked), box_room(2, 3.1, 0, 6, 4))),))
+        assert ("Room 1: Stairs." in svg_texts(home.to_bytes(format))) == shown
 
 
 @pytest.mark.parametrize(("storeys", "both"), [(1, False), (2, True)])

@@ -9,6 +9,7 @@ from panoplan.geometry.room import Opening, Wall
 from panoplan.layout.home import Home, HomeRoom, Storey
 from panoplan.layout.layout import Layout
 from panoplan.layout.quantities import (
+    UNRELIABLE_VOLUME,
     area_text,
     cautions,
     is_precise,
@@ -98,13 +99,18 @@ def home_scale_note(home: Home, units: str) -> str:
     return scale_note(max(home.rooms, key=rank), units)
 
 
-def home_cautions(home: Home) -> list[str]:
-    """The home's warnings, then each of its rooms' once, with the rooms that it is about."""
+def home_cautions(home: Home, with_volumes: bool = True) -> list[str]:
+    """The home's warnings, then each of its rooms' once, with the rooms that it is about.
+
+    Where no volumes are given, a room that a person has checked needs no warning about its own.
+    """
     if is_lone_room(home):
         return cautions(home.rooms[0])
     about: dict[str, list[str]] = {}
     for room in home.rooms:
-        for caution in cautions(room):
+        others = tuple(note for note in room.warnings if note.code not in UNRELIABLE_VOLUME)
+        is_settled = room.checked and not with_volumes
+        for caution in cautions(replace(room, warnings=others) if is_settled else room):
             about.setdefault(caution, []).append(room_name(room) or f"Room {room.id}")
     own = filter(None, (printable(warning.message) for warning in home.warnings))
     return [

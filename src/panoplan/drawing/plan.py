@@ -52,7 +52,7 @@ from panoplan.geometry.frame import Array
 from panoplan.geometry.room import Room
 from panoplan.layout.home import LISTED_APART, Home, HomeRoom, Storey
 from panoplan.layout.layout import Layout
-from panoplan.layout.quantities import length_text
+from panoplan.layout.quantities import NOT_A_ROOM, has_figures, length_text
 from panoplan.layout.spreading import is_lone_room, turned
 
 INNER_DIMENSION_SIZE = 0.8
@@ -150,7 +150,8 @@ def draw_storey(home: Home, part: Storey, look: Look, text_size: float) -> Plan:
     writer = _Writer(home, part, look, text_size, walls, obstacles, [door.swept for door in doors])
     texts = writer.write(outer)
     count = sum(isinstance(text, Dimension) for text in texts)
-    is_full = not look.dimensions or count == sum(len(room.walls) for room in part.rooms)
+    wanted = sum(len(room.walls) for room in part.rooms if has_figures(room))
+    is_full = not look.dimensions or count >= wanted
     return Plan([*drawn, *texts], doors, is_full)
 
 
@@ -158,6 +159,7 @@ def _floors(part: Storey, walls: Walls, look: Look) -> list[Shape]:
     roles = {} if look.working_marks else _LISTING_FLOORS
     doorways = [gap.corners for gap in walls.gaps if gap.opening.kind != "window"]
     return [
+        *shapes_of("void", walls.voids),
         *(Shape("threshold", (corners,)) for corners in doorways),
         *shapes_of("threshold", walls.open_floor),
         *(
@@ -226,7 +228,7 @@ class _Writer:
     def write(self, outer: float) -> list[Primitive]:
         rooms, is_alone = self.part.rooms, len(self.part.rooms) == 1
         texts: list[Primitive] = [*self._entrance()]
-        if self.look.dimensions and is_alone:
+        if self.look.dimensions and is_alone and has_figures(rooms[0]):
             lengths = self._lengths(rooms[0])
             texts += place_dimensions(rooms[0], lengths, self.size, self.obstacles, outer)
         texts += self._room_labels(self.size * (1.25 if len(self.home.rooms) == 1 else 1))
@@ -277,6 +279,8 @@ class _Writer:
     def _caption(self, room: HomeRoom) -> Caption:
         look = self.look
         name = numbered_name(self.home, room) if look.numbered else room_name(room)
+        if not has_figures(room):
+            return Caption(NOT_A_ROOM, ())
         if look.working_marks:
             facts = [("area", rough_area_text(room, room.area, look.units))]
         else:
@@ -294,7 +298,9 @@ class _Writer:
             caption = self._caption(room)
             taken = [*obstacles.marks, *obstacles.texts, *self.swings]
             labels = label_inside(room, caption, size, taken)
-            if not labels:
+            # A flight that fills its room says what the room is.
+            is_plain = room.type == "stairs" and room.room.fixtures and not self.look.working_marks
+            if not (labels or is_plain):
                 crowded.append((room, caption))
             obstacles.texts += map(outline_of, labels)
             marks += labels

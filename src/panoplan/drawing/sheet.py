@@ -34,6 +34,7 @@ from panoplan.geometry.frame import Array
 from panoplan.layout.home import LISTED_APART, Home, Storey
 from panoplan.layout.quantities import printable, room_figures
 from panoplan.layout.spreading import floor_bounds, is_lone_room, squared, turned
+from panoplan.layout.storeys import is_named
 
 Groups = Sequence[Sequence[int]]
 """For each page, the parts on it, as indices into `Home.parts`."""
@@ -217,6 +218,8 @@ class Sheets:
         if self._is_lone:
             return Panel(bounds)
         name = shortened(part_name(self.home, part), 1, 20)
+        if len(self.home.parts) == 1:  # Its areas are the totals.
+            return Panel(bounds, name if is_named(part) else "")
         if not part.area:
             return Panel(bounds, name)
         if len(part.rooms) == 1:
@@ -259,7 +262,9 @@ class Sheets:
         if look.dimensions and any(room.taped_walls for room in home.rooms):
             notes.append(("note", TAPED_NOTE))
         role = "caution" if look.working_marks else "note"
-        return notes + [(role, caution) for caution in home_cautions(home)]
+        return notes + [
+            (role, caution) for caution in home_cautions(home, with_volumes=look.working_marks)
+        ]
 
 
 def _wall_bounds(home: Home, part: Storey) -> Array:

@@ -19,6 +19,7 @@ STYLES = {
     "floor": Style(fill=_FLOOR),
     "wet-floor": Style(fill="#e6eff4"),
     "apart-floor": Style(fill="#eceeea"),
+    "void": Style(fill="#e3e5e8"),
     "threshold": Style(_FLOOR, _FLOOR, 0.1),
     "wall": Style(fill=INK),
     "rail": Style(_WHITE, INK),

@@ -77,8 +77,10 @@ def door_in(gap: Gap) -> Door:
 
 
 def window_symbol(gap: Gap) -> list[Shape | Line]:
-    panes = gap.strip(gap.depth / 2 - 0.02, gap.depth / 2 + 0.02)
-    return [Shape("window", (gap.corners,)), Line("glass", panes[:2]), Line("glass", panes[2:])]
+    """In a light wall, two lines of glass would run together with the sills."""
+    places = gap.depth / 2 + np.array([-0.02, 0.02] if gap.depth > 0.2 else [0.0])
+    panes = (Line("glass", gap.strip(place, place)[:2]) for place in places)
+    return [Shape("window", (gap.corners,)), *panes]
 
 
 def camera_symbol(position: Array, size: float, longitude: float) -> list[Shape | Line]:

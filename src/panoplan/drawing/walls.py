@@ -1,12 +1,13 @@
 """The solid walls around and between rooms, of which a photo shows only the inside faces."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 
 from panoplan.geometry.frame import Array
+from panoplan.geometry.polygon import cross
 from panoplan.geometry.room import Opening, Room
 from panoplan.layout.home import LISTED_APART, Home, HomeRoom, Storey
 
@@ -17,8 +18,12 @@ OUTER_THICKNESS = 0.26
 _THICKEST_WALL = 0.6  # Rooms further apart than this each have a wall of their own.
 _THINNEST_WALL = 0.06
 _RAIL_THICKNESS = 0.07
-_LARGEST_SHAFT = 1.0  # Square metres. A smaller space between rooms is drawn solid.
-_LARGEST_VOID = 12.0  # A larger one is a courtyard, and lies outside the outer walls.
+_NARROWEST_RECESS = 1.5  # Between inside faces. A narrower slot has no space for a porch.
+_NARROWEST_VOID = 0.4  # A narrower space between walls is drawn solid.
+_LARGEST_VOID = 12.0  # Square metres. A larger one is a courtyard, outside the outer walls.
+_SHALLOWEST_CUPBOARD = 0.45
+_LARGEST_JOG = 0.3
+_LARGEST_PIER = (1.8, 0.5)  # Wide and deep, as a chimney breast, which is solid.
 _HAIR = 0.002
 
 
@@ -32,6 +37,12 @@ class Gap:
     is_inner: bool
     beyond: HomeRoom | None = None
     """The room on its other side, if that has the opening too."""
+
+    @property
+    def is_cupboard(self) -> bool:
+        """It stands well before another room, which has no opening there."""
+        is_blind = self.is_inner and self.beyond is None and self.opening.kind != "window"
+        return is_blind and self.depth > _SHALLOWEST_CUPBOARD
 
     def strip(self, near: float, far: float) -> Array:
         return wall_strip(
@@ -60,6 +71,8 @@ class Walls:
     """All within the walls' outer faces, and the balconies."""
     open_floor: shapely.Geometry
     """The floor between rooms that an open edge joins."""
+    voids: shapely.Geometry
+    """Spaces within the outer walls that no photo shows, such as cupboards and stairwells."""
     gaps: tuple[Gap, ...]
 
     @property
@@ -91,8 +104,12 @@ def area_within_outer_walls(part: Storey) -> float:
     if len(counted) < 2:
         return part.area
     apart = _floors(room for room in part.rooms if room.type in LISTED_APART)
-    inside = _filled(_closed(_floors(counted), _THICKEST_WALL / 2), _LARGEST_VOID) - apart
-    return max(inside.area, part.area)
+    return max((_indoors(counted) - apart).area, part.area)
+
+
+def _indoors(rooms: Iterable[HomeRoom]) -> shapely.Geometry:
+    """All within the outer walls' inside faces."""
+    return _filled(_closed(_floors(rooms), _NARROWEST_RECESS / 2), _LARGEST_VOID)
 
 
 def build_walls(rooms: Sequence[HomeRoom], outer: float) -> Walls:
@@ -101,12 +118,12 @@ def build_walls(rooms: Sequence[HomeRoom], outer: float) -> Walls:
     floors = _floors(rooms)
     if len(rooms) == 1:
         body = _grown(floors, outer)
-        solid = body - floors
+        solid, voids = body - floors, shapely.Polygon()
     else:
-        body = _closed(_floors(indoor), _THICKEST_WALL / 2)
-        body = _straightened(_straightened(body))  # Filling one step can make the next.
-        body = _filled(_closed(_grown(body, outer), outer / 2), _LARGEST_SHAFT)
-        solid = (body - floors) | _partitions(indoor)
+        inside = _indoors(indoor)
+        voids = _wider_than(inside - _grown(floors, WALL_THICKNESS), _NARROWEST_VOID)
+        body = _closed(_grown(_straightened(inside), outer), outer / 2)
+        solid = (body - floors - voids) | _partitions(indoor)
     rails = _grown(_floors(room for room in rooms if room not in indoor), _RAIL_THICKNESS)
     envelope = body | rails
     rails -= body | floors
@@ -122,7 +139,15 @@ def build_walls(rooms: Sequence[HomeRoom], outer: float) -> Walls:
     if removed:
         strips = shapely.union_all(removed)
         solid, rails = _standing(solid - strips, rooms), rails - strips
-    return Walls(solid, rails, envelope, open_floor, _gaps(rooms, probe))
+    gaps = _gaps(rooms, probe)
+    if cupboards := [gap for gap in gaps if gap.is_cupboard]:
+        insides = (gap.strip(WALL_THICKNESS, gap.depth - WALL_THICKNESS) for gap in cupboards)
+        hollow = shapely.union_all(list(map(shapely.Polygon, insides))) & solid
+        solid, voids = solid - hollow, voids | hollow
+        gaps = tuple(
+            replace(gap, depth=WALL_THICKNESS) if gap in cupboards else gap for gap in gaps
+        )
+    return Walls(solid, rails, envelope, open_floor, voids, gaps)
 
 
 def wall_pieces(rooms: Sequence[HomeRoom], walls: Walls) -> dict[tuple[int, int], shapely.Geometry]:
@@ -232,7 +257,11 @@ def _closed(shape: shapely.Geometry, radius: float) -> shapely.Geometry:
 
 
 def _without_slivers(shape: shapely.Geometry) -> shapely.Geometry:
-    return _grown(_grown(shape, -2 * _HAIR), 2 * _HAIR)
+    return _wider_than(shape, 4 * _HAIR)
+
+
+def _wider_than(shape: shapely.Geometry, width: float) -> shapely.Geometry:
+    return _grown(_grown(shape, -width / 2), width / 2)
 
 
 def _filled(shape: shapely.Geometry, largest_hole: float) -> shapely.Geometry:
@@ -245,25 +274,50 @@ def _filled(shape: shapely.Geometry, largest_hole: float) -> shapely.Geometry:
     )
 
 
-def _straightened(body: shapely.Geometry, step: float = 0.14) -> shapely.Geometry:
+def _straightened(inside: shapely.Geometry) -> shapely.Geometry:
     """With small steps in its outline filled: rooms along one façade are never quite in line."""
-    patches = []
-    for part in shapely.get_parts(body):
-        if part.area == 0:
-            continue
-        ring = part.simplify(0.005).exterior
-        corners = shapely.get_coordinates(ring if not ring.is_ccw else ring.reverse())[:-1]
-        edges = np.roll(corners, -1, axis=0) - corners
-        lengths = np.hypot(*edges.T)
-        ways = edges / lengths[:, None]
-        for index in np.flatnonzero(lengths < step):
+    body = shapely.union_all([inside, *_pier_fillings(inside)])
+    reach = _grown(body, _LARGEST_JOG + _HAIR)
+    for _ in range(3):  # Filling one step can make the next.
+        patches = [patch for patch in _step_fillings(body) if reach.contains(patch)]
+        if not patches:
+            break
+        body = shapely.union_all([body, *patches])
+    return body
+
+
+def _outlines(body: shapely.Geometry) -> Iterator[tuple[Array, Array, Array]]:
+    """Each piece's corners, clockwise, and the direction and length of the edge after each."""
+    for part in shapely.get_parts(_closed(body, _HAIR)):
+        if part.area > 0:
+            ring = part.simplify(0.005).exterior
+            corners = shapely.get_coordinates(ring.reverse() if ring.is_ccw else ring)
+            edges = np.diff(corners, axis=0)
+            lengths = np.hypot(*edges.T)
+            yield corners[:-1], edges / lengths[:, None], lengths
+
+
+def _swept(ends: Array, run: Array) -> shapely.Geometry:
+    return shapely.MultiPoint([*ends, *(ends + run)]).convex_hull
+
+
+def _pier_fillings(body: shapely.Geometry) -> Iterator[shapely.Geometry]:
+    for corners, ways, lengths in _outlines(body):
+        for index in np.flatnonzero(lengths < _LARGEST_PIER[0]):
+            after = (index + 1) % len(corners)
+            is_notch = ways[index - 1] @ ways[after] < -0.999 and cross(*ways[[index, after]]) > 0
+            if is_notch and max(depths := lengths[[index - 1, after]]) < _LARGEST_PIER[1]:
+                yield _swept(corners[[index, after]], ways[after] * min(depths))
+
+
+def _step_fillings(body: shapely.Geometry) -> Iterator[shapely.Geometry]:
+    for corners, ways, lengths in _outlines(body):
+        for index in np.flatnonzero(lengths < _LARGEST_JOG):
             after = (index + 1) % len(corners)
             if ways[index - 1] @ ways[after] > 0.999:
-                goes_out = edges[index] @ [-ways[after][1], ways[after][0]] > 0
-                run = -edges[index - 1] if goes_out else edges[after]
-                ends = corners[[index, after]]
-                patches.append(shapely.MultiPoint([*ends, *(ends + run)]).convex_hull)
-    return shapely.union_all([body, *patches]) if patches else body
+                goes_out = cross(*ways[[index, after]]) < 0
+                run = -lengths[index - 1] if goes_out else lengths[after]
+                yield _swept(corners[[index, after]], ways[after] * run)
 
 
 def _partitions(rooms: Sequence[HomeRoom]) -> shapely.Geometry:

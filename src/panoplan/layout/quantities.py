@@ -8,7 +8,9 @@ import shapely
 from panoplan.geometry.room import Room, Wall
 from panoplan.geometry.units import format_area, format_length, format_volume
 from panoplan.layout.layout import Layout, ScaleBasis
+from panoplan.layout.room_types import is_room
 
+NOT_A_ROOM = "Not a room"
 UNRELIABLE_VOLUME = {
     "sloped_ceiling": "sloped ceiling",
     "two_level_ceiling": "ceiling on two levels",
@@ -103,8 +105,15 @@ def volume_caveat(layout: Layout) -> str | None:
     return ", ".join(why for code, why in UNRELIABLE_VOLUME.items() if code in codes) or None
 
 
+def has_figures(layout: Layout) -> bool:
+    """A garden's sizes mean nothing, unless a person has drawn or checked its outline."""
+    return is_room(layout) or layout.checked or layout.reshaped
+
+
 def room_figures(layout: Layout, units: str = "metric") -> list[tuple[str, str]]:
     """The room's quantities, as (label, value) for a person to read."""
+    if not has_figures(layout):
+        return [("Floor area", NOT_A_ROOM)]
     room, precise = layout.room, is_precise(layout)
     volume = "Volume (unreliable)" if volume_caveat(layout) else "Volume"
     figures = [

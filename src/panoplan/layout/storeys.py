@@ -12,6 +12,11 @@ FLOOR_THICKNESS = 0.3
 _GIVEN_BY_US = re.compile(r"(Floor|Not joined)( \d+)?|")
 
 
+def is_named(part: Storey) -> bool:
+    """By a person."""
+    return not _GIVEN_BY_US.fullmatch(part.name)
+
+
 def with_parts_numbered(home: Home) -> Home:
     """Our own names follow the parts' order. A person's stay."""
     storeys, loose = _numbered(home.storeys, "Floor"), _numbered(home.loose, "Not joined")
@@ -20,7 +25,7 @@ def with_parts_numbered(home: Home) -> Home:
 
 def _numbered(parts: tuple[Storey, ...], word: str) -> tuple[Storey, ...]:
     return tuple(
-        replace(part, name=f"{word} {number}") if _GIVEN_BY_US.fullmatch(part.name) else part
+        part if is_named(part) else replace(part, name=f"{word} {number}")
         for number, part in enumerate(parts, 1)
     )
 

@@ -19,7 +19,6 @@ from panoplan.layout.home import Home
 from panoplan.layout.layout import LEFT_OUT, Layout
 from panoplan.layout.measurements import OPENING_SIZES
 from panoplan.layout.quantities import cautions, length_text, wall_status
-from panoplan.layout.room_types import is_room
 from panoplan.viewer.document import Document
 from panoplan.viewer.messages import EditorScene, FixtureHandle, OpeningHandle, Refusal, RoomRow
 
@@ -98,8 +97,6 @@ def with_handles(scene: RoomScene, record: Layout, units: str) -> EditorScene:
     if advice:
         unsaid = tuple(warning for warning in record.warnings if warning.code != "low_confidence")
         scene["cautions"] = cautions(replace(record, warnings=unsaid))
-    if not (is_room(record) or record.checked):
-        scene["figures"] = [("Floor area", "Not a room")]
     return {
         **scene,
         "floor_z": -room.camera_height,

@@ -69,6 +69,7 @@ def describe_tour(
             "room": stop.room.id if stop.room else None,
             "name": stop.name,
             "bearing": round(stop.bearing, 3),
+            "blind": list(stop.blind),
             "links": [link_facts(link) for link in links],
         }
 

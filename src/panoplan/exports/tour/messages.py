@@ -21,6 +21,7 @@ class TourStop(TypedDict):
     room: int | None
     name: str
     bearing: float
+    blind: list[bool]
     links: list[TourLink]
 
 

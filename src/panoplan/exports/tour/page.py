@@ -112,7 +112,7 @@ def _words(home: Home, options: ExportOptions) -> dict[str, str]:
     areas = [(part_name(home, part), part.area) for part in home.storeys if part.rooms]
     areas += [(NOT_JOINED, home.loose_area)] * bool(home.loose)
     areas += [("Total", home.area)] * (len(areas) > 1)
-    cautions, agency = home_cautions(home), escape(printable(sheet.agency))
+    cautions, agency = home_cautions(home, with_volumes=False), escape(printable(sheet.agency))
     details = [home_name(home) if sheet.address else "", sheet.agency, sheet.date_text]
     source = data_url("image/png", png_bytes(logo)) if logo else None
     return {

@@ -17,6 +17,8 @@ from panoplan.layout.solid_walls import solid_stretches
 from panoplan.layout.spreading import beside, floor_bounds, squared
 from panoplan.meshes.views import storey_views
 
+_SECTORS = 24
+_TOO_CLOSE = 1.0  # Metres: a nearer wall fills the screen.
 _FAR_ENOUGH = 6.0  # Metres: a longer view is no better.
 _VIEW_SHARE = 0.25  # Of a full turn: what a screen shows.
 _ROW_GAP = 2.5
@@ -58,6 +60,8 @@ class Stop:
     room: HomeRoom | None
     bearing: float
     """Radians clockwise from +Y to its most open view, which a visitor who jumps here faces."""
+    blind: tuple[bool, ...]
+    """For equal parts of a turn, clockwise from -Y, whether a wall is close."""
 
     @cached_property
     def foot(self) -> Array:
@@ -128,10 +132,15 @@ def _in_rows(home: Home, loose: list[Storey]) -> tuple[Storey, ...]:
 
 def _stops(level: Level, part: Storey) -> list[Stop]:
     rooms = {room.id: room for room in part.rooms}
-    return [
-        Stop(view.photo, level, part, rooms.get(view.photo.room or 0), _most_open(view.reach))
-        for view in storey_views(part)
-    ]
+    stops = []
+    for view in storey_views(part):
+        room, reach = rooms.get(view.photo.room or 0), view.reach
+        stops.append(Stop(view.photo, level, part, room, _most_open(reach), _blind(reach)))
+    return stops
+
+
+def _blind(reach: Array) -> tuple[bool, ...]:
+    return tuple(bool(np.median(far) < _TOO_CLOSE) for far in np.array_split(reach, _SECTORS))
 
 
 def _most_open(reach: Array) -> float:

@@ -188,7 +188,11 @@ export class Visit {
     const bend = vector(link.at).setZ(middle.z).multiplyScalar(2).sub(middle);
     const path = new QuadraticBezierCurve3(from, isInSight ? middle : bend, to);
     this.#arrive(stop);
-    await stage.glide({ zoom: 1 }, clamp(500 + 170 * path.getLength(), 600, 1500), (share) => {
+    // A walk keeps its heading, unless it would end with the visitor's nose to a wall.
+    const turns = MathUtils.euclideanModulo(stage.pose.longitude / (2 * Math.PI) + 0.5, 1);
+    const isBlind = stop.blind[Math.floor(turns * stop.blind.length)];
+    const goal = isBlind ? { zoom: 1, longitude: stop.bearing } : { zoom: 1 };
+    await stage.glide(goal, clamp(500 + 170 * path.getLength(), 600, 1500), (share) => {
       stage.pose.centre = path.getPoint(share);
       const opacity = MathUtils.smoothstep(share, 0.15, 0.85);
       stage.casts = [...before, ...after.map((cast) => ({ ...cast, opacity }))];
