@@ -2,13 +2,15 @@
 
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
 
 from panoplan.benchmark.measuring import SMALL, Bench, Row, run_command, timed
+from panoplan.inference.batch_options import BatchOptions
+from panoplan.joining.job import HomeJob
 from panoplan.joining.joiner import join
 from panoplan.synthetic.homes import HomeSettings
 from panoplan.synthetic.writing import write_homes
@@ -83,6 +85,23 @@ def home_rows(bench: Bench) -> Iterator[Row]:
         yield Row("home against COLMAP", None, note="it needs `pip install pycolmap`")
     seconds = timed(lambda: join(_shoot(bench, count)))
     yield bench.row(f"panoplan.join, {count} photos, each", seconds / count)
+
+
+def home_output_rows(bench: Bench, counts: Sequence[int] = (10, 100)) -> Iterator[Row]:
+    """Joining counts from the photos. Each set of outputs is written to a folder that lacks it."""
+    for count in counts:
+        photos, started = _fresh_copy(bench, count), time.process_time()
+        job = HomeJob(photos, bench.out(), BatchOptions("json,svg"))
+        list(job.predict())
+        home, joined = job.join(), time.process_time()
+        job.save(home)
+        saved = time.process_time()
+        for format in ("pdf", "html"):
+            home.save(job.path.with_suffix(f".{format}"))
+        delivered, joining = time.process_time(), joined - started
+        yield Row(f"Joining {count} photos", joining, _CPU)
+        yield Row("Its default outputs, against that", (saved - joined) / joining, "×", 1 / 3)
+        yield Row("Those, the PDF and the tour", (delivered - joined) / joining, "×")
 
 
 def large_home_rows(bench: Bench) -> Iterator[Row]:

@@ -25,6 +25,12 @@ SECTIONS = {
     "viewer": Section("The viewer", "viewer:viewer_rows"),
     "home": Section("A home", "homes:home_rows", by_default=False, extra="synth"),
     "home-exports": Section("A home's exports", "exporting:home_export_rows", by_default=False),
+    "home-outputs": Section(
+        "A home's outputs against joining it",
+        "homes:home_output_rows",
+        by_default=False,
+        extra="synth",
+    ),
     "tour": Section("A home's tour", "tour:tour_rows", by_default=False),
     "large-home": Section(
         "From a home of 25 photos to one of 250",
