@@ -188,3 +188,31 @@ def test_a_bad_edit_is_refused_with_its_cause(op, arguments, code):
 def test_editing_needs_no_server():
     script = "import sys, panoplan.editing.edits; print({'starlette', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "start", "end", "bounds", "degrees"),
+    [
+        ("stairs", (1, 1), (-1.5, 0), (-1.5, 0, 1, 1), -90),
+        ("stairs", (0, -1), (0, 2), (-0.45, -1, 0.45, 2), 0),
+        ("kitchen_units", (2.9, -1), (2.9, 2), (2.4, -1, 3, 2), -90),
+        ("bath", (-1.9, -1.4), (-1.2, 0.3), (-2, -1.5, -1.3, 0.2), 90),
+    ],
+)
+def test_a_dragged_fixture_spans_the_drag(kind, start, end, bounds, degrees):
+    (fixture,) = apply_edit(BOX, "add_fixture", kind=kind, at=start, to=end).room.fixtures
+    assert (*fixture.corners.min(axis=0), *fixture.corners.max(axis=0)) == pytest.approx(bounds)
+    assert np.degrees(fixture.facing) == pytest.approx(degrees, abs=1e-6)
+
+
+def test_a_door_swings_to_where_it_is_pointed():
+    room = apply_edit(BOX, "add_opening", kind="door", at=(0, 2.5))
+    for at, hinge, opens in [
+        ((0.3, 3), "end", "out"),
+        ((-0.3, 2), "start", "in"),
+        ({"ray": (-0.3, 2.5, 0)}, "start", "out"),
+    ]:
+        room = apply_edit(room, "swing_door", at=at)
+        assert room.openings[0].leaf == Leaf("single", hinge, opens)
+    with pytest.raises(LayoutError, match="beside a door"):
+        apply_edit(room, "swing_door", at=(0, -1))

@@ -168,3 +168,11 @@ def test_rays_land_where_they_point(l_room):
     assert surface_point(l_room, [9, 0, 0], [-1, 0, 0]) == pytest.approx([-2, 0, 0])
     with pytest.raises(LayoutError, match="below the horizon"):
         point_on_level(l_room, [1, 0, 0.1], ceiling=False)
+
+
+def test_a_wall_dragged_past_a_corner_and_a_door_takes_both_away():
+    room = with_outline(BOX, outlines.add_corner(BOX, 0, 0.3))
+    room = put_opening(room, Opening("door", 3, 3.1, 3.9, 0, 2))
+    shorter = outlines.move_wall(room, 4, [0, 1])
+    assert_corners(shorter, [(-2, -0.5), (-2, 2.5), (3, 2.5), (3, -0.5)])
+    assert with_outline(room, shorter).openings == ()

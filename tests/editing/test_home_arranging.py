@@ -1,11 +1,16 @@
 """Joining, detaching, storeys, splitting and merging, and a home's notes."""
 
+from dataclasses import replace
+
 import pytest
 
 from panoplan.editing.edits import NeedsConfirmation
 from panoplan.editing.home_edits import apply_home_edit as edit
 from panoplan.errors import LayoutError
+from panoplan.layout.home import Home
 from panoplan.layout.home_file import from_document
+from panoplan.layout.layout import Layout, PhotoReference
+from tests.editing.conftest import box
 from tests.editing.test_home_rooms import bounds, room, span, tape
 
 BY_DOORS = {"door": {"room": 1, "opening": 3}, "to": {"room": 4, "opening": 5}}
@@ -203,3 +208,51 @@ def test_a_room_that_is_nudged_on_its_storey_is_not_turned(small_home):
     after = edit(small_home, "place_part", room=2, onto=1, at=(2.05, -2.15), confirm=True)
     left, _, right, _ = room(after, 2).room.shape.bounds
     assert right - left == pytest.approx(3, abs=0.01)
+
+
+def test_a_detached_photo_takes_the_room_of_its_own_layout(flat, tmp_path):
+    reference = PhotoReference(None, "a" * 64, "b" * 64)
+    storey = flat.storeys[0]
+    spots = tuple(replace(photo, photo=reference) for photo in storey.photos)
+    saved = replace(flat, storeys=(replace(storey, photos=spots),), files_seen={})
+    home = Home.load(saved.save(tmp_path / "home.json"))
+    own = box(1, None, -1, -1, 1, 2).room
+    Layout(own, photo=reference, type="utility").save(tmp_path / "sink.json")
+    (loose,) = edit(home, "detach_photo", photo="sink").loose[-1].rooms
+    # The layout took the camera to be 1.5 m up, and the home knows that it was 1.2.
+    assert (loose.room.shape.bounds, loose.type) == (pytest.approx((4.7, 0.2, 6.3, 2.6)), "utility")
+    assert loose.camera_height == 1.5
+
+
+def test_rooms_that_are_parted_get_back_the_wall_between_them(flat):
+    opened = edit(flat, "set_open", in_room=2, wall=1, open=True)
+    assert room(opened, 1).room.open_walls
+    assert not any(each.room.open_walls for each in edit(opened, "detach", rooms=[2]).rooms)
+
+
+def test_a_missed_side_of_a_doorway_is_added_like_the_other(flat):
+    wide = edit(flat, "set_kind", in_room=4, opening=5, kind="passage")
+    wide = edit(wide, "size_opening", in_room=4, opening=5, size="width", text=1.2)
+    after = edit(wide, "join_doors", **BY_CLICKS | {"to": {"photo": "bedroom", "ray": [0, 1, 0]}})
+    (hole,) = room(after, 4).openings
+    assert (hole.kind, hole.width) == ("passage", pytest.approx(1.2, abs=1e-4))
+
+
+def test_a_cupboard_door_does_not_come_out_in_the_room_behind(flat):
+    after = edit(flat, "draw_room", onto=1, corners=[(-0.6, 0), (-3, 3)], snap=False)
+    assert room(after, 5).openings == ()
+
+
+def test_the_storeys_above_go_along_with_one_that_is_moved(small_home):
+    three = edit(small_home, "move_to_storey", rooms=[5])
+    moved = edit(three, "move_storey", room=4, to=(2, 1), degrees=90, snap=False)
+    before, after = (
+        home.storeys[1].photos[0].sees(room(home, 5).room).floor_polygon for home in (three, moved)
+    )
+    assert after == pytest.approx(before)
+    assert moved.storeys[0].rooms == three.storeys[0].rooms
+
+
+def test_a_name_gives_the_room_its_type(flat):
+    assert room(edit(flat, "rename", in_room=2, name="Master bath"), 2).type == "bathroom"
+    assert edit(flat, "rename", in_room=2, name="Garage").area == pytest.approx(flat.area - 12)

@@ -45,6 +45,7 @@ RoomEdit = (
     | opening_edits.SizeOpening
     | opening_edits.SetOpeningKind
     | opening_edits.SetLeaf
+    | opening_edits.SwingDoor
     | opening_edits.RemoveOpening
     | fixture_edits.AddFixture
     | fixture_edits.MoveFixture

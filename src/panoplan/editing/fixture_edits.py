@@ -11,8 +11,8 @@ from panoplan.editing.pointer import Pointer
 from panoplan.editing.pointing import nearest_on_wall, nearest_wall
 from panoplan.errors import LayoutError
 from panoplan.geometry.fixtures import Fixture, FixtureKind
-from panoplan.geometry.frame import Array, plan_longitude, wrap_angle
-from panoplan.geometry.polygon import inward_normals
+from panoplan.geometry.frame import Array, plan_longitude, plan_points, wrap_angle
+from panoplan.geometry.polygon import cast_rays, cross, inward_normals
 from panoplan.geometry.room import Room
 from panoplan.geometry.units import Length, parse_length
 from panoplan.layout.layout import Layout
@@ -28,6 +28,7 @@ _USUAL_WIDTH_DEPTH: dict[FixtureKind, tuple[float, float]] = {
 _PULL = 0.15
 """Metres: a fixture this near to a wall is put against it."""
 _PLACING_PULL = 0.6
+_SHORTEST_DRAG = 0.25
 
 
 def _with(layout: Layout, fixture: Fixture) -> Proposal:
@@ -60,15 +61,43 @@ def _against_walls(fixture: Fixture, room: Room, pull: float) -> Fixture:
 
 
 class AddFixture(Edit):
-    """One of the usual size, with its back to the nearest wall. Stairs run along that wall."""
+    """One of the usual size at a click, or one that spans a drag from `at` to `to`.
+
+    Its back is to the nearest wall. Stairs run along that wall, or else climb the way of the drag.
+    """
 
     op: Literal["add_fixture"]
     kind: FixtureKind
     at: Pointer
+    to: Pointer | None = None
 
     def propose(self, layout: Layout, units: str) -> Proposal:
         room = layout.room
-        point = self.at.on_surface(room)[:2]
+        start, end = (pointer.on_surface(room)[:2] for pointer in (self.at, self.to or self.at))
+        is_click = np.hypot(*(end - start)) < _SHORTEST_DRAG
+        fixture = self._usual(room, start) if is_click else self._spanning(room, start, end)
+        return _with(layout, _against_walls(fixture, room, _PULL))
+
+    def _spanning(self, room: Room, start: Array, end: Array) -> Fixture:
+        """A drag along a line gives only one of its sizes."""
+        centre, usual = (start + end) / 2, _USUAL_WIDTH_DEPTH[self.kind]
+        normal = inward_normals(room.floor_polygon)[nearest_wall(room, centre)]
+        ways = plan_points(plan_longitude(normal) + np.array([0, 2, 1, 3]) * np.pi / 2)
+        runs = ways @ (end - start)
+        if self.kind == "stairs":
+            way = ways[runs.argmax()]
+        elif usual[0] > 2 * usual[1]:  # A long thing has its long side to the wall.
+            across = ways[:2] if abs(runs[0]) < abs(runs[2]) else ways[2:]
+            behind = cast_rays(room.floor_polygon - centre, plan_longitude(-across))[0]
+            way = across[behind.argmin()]
+        else:
+            way = normal
+        sizes = np.abs([cross(way, end - start), way @ (end - start)])
+        width, depth = np.where(sizes < _SHORTEST_DRAG, usual, sizes).tolist()
+        x, y = centre.tolist()
+        return Fixture(self.kind, (x, y), width, depth, float(plan_longitude(way)))
+
+    def _usual(self, room: Room, point: Array) -> Fixture:
         wall = nearest_wall(room, point)
         normal, foot = inward_normals(room.floor_polygon)[wall], nearest_on_wall(room, wall, point)
         width, depth = _USUAL_WIDTH_DEPTH[self.kind]
@@ -79,8 +108,7 @@ class AddFixture(Edit):
             width = min(width, float(room.wall_lengths[wall]))
         if np.hypot(*(point - foot)) < across / 2 + _PLACING_PULL:
             point = foot + normal * across / 2
-        fixture = Fixture(self.kind, (float(point[0]), float(point[1])), width, depth, facing)
-        return _with(layout, _against_walls(fixture, room, _PULL))
+        return Fixture(self.kind, (float(point[0]), float(point[1])), width, depth, facing)
 
 
 class FixtureEdit(Edit):

@@ -20,13 +20,14 @@ from panoplan.editing.holding import broken, what_would_change, without
 from panoplan.editing.home_parts import HomeEdit, HomeProposal, locate, title, with_part
 from panoplan.editing.home_rooms import Standpoint, edit_room
 from panoplan.editing.length_edits import EstimateScale, ForgetMeasurement, TypedLength
-from panoplan.editing.note_edits import SetLeftOut, SetType
-from panoplan.editing.opening_edits import RemoveOpening
+from panoplan.editing.note_edits import Rename, SetLeftOut, SetType
+from panoplan.editing.opening_edits import RemoveOpening, SwingDoor, nearest_door
 from panoplan.editing.shape_edits import Turn
 from panoplan.errors import LayoutError
 from panoplan.geometry.units import check_units
-from panoplan.layout.home import Home
+from panoplan.layout.home import LISTED_APART, Home
 from panoplan.layout.measurements import Measurement
+from panoplan.layout.room_types import type_named
 from panoplan.layout.storeys import with_parts_numbered
 
 WholeHomeEdit = (
@@ -136,12 +137,30 @@ def _in_room(home: Home, edit: Edit, focus: Focus, units: str) -> HomeProposal:
         raise LayoutError("no_such_room", "say which room the edit is for")
     if isinstance(edit, SetType):
         home = _without_name_of_old_type(home, focus.room, edit)
-    at = Standpoint.of(home, focus.room, focus.photo)
+    if isinstance(edit, SwingDoor) and (point := edit.at.plan):
+        rooms = locate(home, focus.room)[0].rooms
+        nearest = min(rooms, key=lambda room: nearest_door(room.room, point)[0])
+        focus = replace(focus, room=nearest.id)
+    at = Standpoint.of(home, focus.room or 0, focus.photo)
+    if isinstance(edit, Rename):
+        return _named(at, edit, units)
     if isinstance(edit, TypedLength):
         return home_lengths.type_length(at, edit, units)
     if isinstance(edit, ForgetMeasurement):
         return home_lengths.forget_length(at, edit, units)
     return edit_room(at, edit, units, focus.alone)
+
+
+def _named(at: Standpoint, edit: Rename, units: str) -> HomeProposal:
+    """A name gives the room its type, as a photo's file name does."""
+    named, kind = edit_room(at, edit, units), type_named(edit.name)
+    if named.home is at.home or kind in (None, at.room.type):
+        return named
+    typed = edit_room(
+        Standpoint.of(named.home, at.room.id), SetType(op="set_type", type=kind), units
+    )
+    notice = f"As a {kind}, it is left out of the totals." if kind in LISTED_APART else None
+    return replace(typed, notice=notice)
 
 
 def _without_name_of_old_type(home: Home, room_id: int, edit: SetType) -> Home:

@@ -14,6 +14,7 @@ from panoplan.editing.home_parts import (
     HomeProposal,
     centre_of,
     direction_of,
+    floor_of,
     last_opening_id,
     locate,
     locate_photo,
@@ -23,6 +24,7 @@ from panoplan.editing.home_parts import (
 )
 from panoplan.editing.home_rooms import Standpoint, edit_room
 from panoplan.editing.opening_edits import AddOpening
+from panoplan.editing.openings import slid_along_wall, usual_opening
 from panoplan.editing.pointer import PlanPoint, Pointer, Vector
 from panoplan.editing.shared_openings import with_doors_paired, with_openings_renumbered
 from panoplan.editing.shared_walls import (
@@ -43,6 +45,7 @@ _DOOR_PULL = 0.7
 _WALL_PULL = 0.25
 _POKING = 0.5
 _BESIDE_DOOR = 0.25
+_IN_THE_WAY = 1.0  # Square metres.
 
 
 def joined(home: Home, part: Storey, moved: Storey, host: Storey) -> HomeProposal:
@@ -155,13 +158,19 @@ class AcceptPlacement(HomeEdit):
         return joined(home, *self._moved(home))
 
     def preview(self, home: Home, units: str) -> HomeProposal:
-        return HomeProposal(_laid_over(home, *self._moved(home)))
+        return _laid_over(home, *self._moved(home))
 
 
-def _laid_over(home: Home, part: Storey, moved: Storey, host: Storey) -> Home:
-    """As `joined`, but no room changes its shape."""
+def _laid_over(
+    home: Home, part: Storey, moved: Storey, host: Storey, notice: str | None = None
+) -> HomeProposal:
+    """As `joined`, but no room changes its shape. It names the rooms that are in the way."""
     both = replace(host, rooms=host.rooms + moved.rooms, photos=host.photos + moved.photos)
-    return with_part(with_part(home, part, None), host, both)
+    floor = floor_of(moved.rooms)
+    under = [title(room) for room in host.rooms if (room.room.shape & floor).area > _IN_THE_WAY]
+    notes = [notice, f"It lies over {' and '.join(under)}." if under else None]
+    notice = " ".join(filter(None, notes)) or None
+    return HomeProposal(with_part(with_part(home, part, None), host, both), notice=notice)
 
 
 class PlacePart(HomeEdit):
@@ -204,7 +213,7 @@ class PlacePart(HomeEdit):
         )
         if join:
             return joined(home, part, moved, host)
-        return HomeProposal(_laid_over(home, part, moved, host), notice=notice)
+        return _laid_over(home, part, moved, host, notice)
 
 
 class DoorOfRoom(Message):
@@ -227,8 +236,9 @@ class JoinDoors(HomeEdit):
     to: DoorOfRoom | DoorInPhoto
 
     def propose(self, home: Home, units: str) -> HomeProposal:
-        home, first = _door(home, self.door, units)
-        home, second = _door(home, self.to, units)
+        door, to = _found(home, self.door), _found(home, self.to)
+        home, first = _added(home, door, to, units)
+        home, second = _added(home, to, first, units)
         sides = [(*locate(home, door.room), door.opening) for door in (first, second)]
         sides.sort(key=lambda side: (side[0] in home.storeys, side[0].area))
         (part, room, number), (host, other, other_number) = sides
@@ -251,21 +261,44 @@ class JoinDoors(HomeEdit):
         return joined(home, part, moved, host)
 
 
-def _door(home: Home, door: DoorOfRoom | DoorInPhoto, units: str) -> tuple[Home, DoorOfRoom]:
+def _aimed_at(home: Home, click: DoorInPhoto) -> tuple[Standpoint, int, float]:
+    """The room, the wall, and how far along that."""
+    number = locate_photo(home, click.photo)[1].room
+    at, pointer = Standpoint.of(home, number or 0, click.photo), Pointer(ray=click.ray)
+    wall = pointer.wall(at.view.room)
+    return at, wall, pointer.on_wall(at.view.room, wall)[0]
+
+
+def _found(home: Home, door: DoorOfRoom | DoorInPhoto) -> DoorOfRoom | DoorInPhoto:
+    """The opening that a click was on, if there is one."""
     if isinstance(door, DoorOfRoom):
-        return home, door
-    number = locate_photo(home, door.photo)[1].room
-    at, pointer = Standpoint.of(home, number or 0, door.photo), Pointer(ray=door.ray)
-    seen = at.view.room
-    wall = pointer.wall(seen)
-    along = pointer.on_wall(seen, wall)[0]
+        return door
+    at, wall, along = _aimed_at(home, door)
     away = {
         hole.id: max(hole.start - along, along - hole.end)
-        for hole in seen.openings
+        for hole in at.room.openings
         if hole.wall == wall
     }
     nearest = min(away, key=away.__getitem__, default=None)
     if nearest is None or away[nearest] > _BESIDE_DOOR:
-        added = edit_room(at, AddOpening(op="add_opening", kind="door", at=pointer), units)
-        home, nearest = added.home, last_opening_id(added.home)
-    return home, DoorOfRoom(room=at.room.id, opening=nearest)
+        return door
+    return DoorOfRoom(room=at.room.id, opening=nearest)
+
+
+def _added(
+    home: Home, door: DoorOfRoom | DoorInPhoto, other: DoorOfRoom | DoorInPhoto, units: str
+) -> tuple[Home, DoorOfRoom]:
+    """Where a click was on bare wall, the wall gets an opening like its `other` side."""
+    if isinstance(door, DoorOfRoom):
+        return home, door
+    at, wall, along = _aimed_at(home, door)
+    like = usual_opening("door", wall, along)
+    if isinstance(other, DoorOfRoom):
+        like = locate(home, other.room)[1].room.opening(other.opening)
+    room, half = at.room.room, like.width / 2
+    hole = slid_along_wall(replace(like, wall=wall, start=along - half, end=along + half), room)
+    # A hair from the corners, where the next wall would be as near.
+    ends = (room.point_on_wall(wall, place) for place in (hole.start + 1e-6, hole.end - 1e-6))
+    start, end = (Pointer(plan=end.tolist()) for end in ends)
+    home = edit_room(at, AddOpening(op="add_opening", kind=like.kind, at=start, to=end), units).home
+    return home, DoorOfRoom(room=at.room.id, opening=last_opening_id(home))

@@ -23,7 +23,7 @@ from panoplan.editing.pointer import PlanPoint
 from panoplan.editing.recutting import grown
 from panoplan.editing.shared_walls import overlapped
 from panoplan.errors import LayoutError
-from panoplan.geometry.frame import Array, turn_plan, wrap_angle
+from panoplan.geometry.frame import Array, plan_longitude, turn_plan, wrap_angle
 from panoplan.geometry.polygon import edge_vectors, inward_normals
 from panoplan.layout.home import Home, Storey
 from panoplan.layout.storeys import stacked
@@ -135,7 +135,18 @@ class MoveStorey(HomeEdit):
         degrees = squared(storey, self.degrees, below) if below else self.degrees
         centre = _centre(storey)
         moved = turned_about(storey, centre, degrees, centre + np.subtract(self.to, self.grab))
-        return HomeProposal(with_part(home, storey, _on_walls(moved, below) if below else moved))
+        return _carrying(home, storey, _on_walls(moved, below) if below else moved)
+
+
+def _carrying(home: Home, storey: Storey, moved: Storey) -> HomeProposal:
+    """The storeys above go along, unless this is the lowest, which is lined up with them."""
+    place = home.storeys.index(storey)
+    before, after = (part.rooms[0].room for part in (storey, moved))
+    degrees = float(np.degrees(plan_longitude(after.edges[0]) - plan_longitude(before.edges[0])))
+    for above in home.storeys[place + 1 :] if place else ():
+        carried = turned_about(above, before.floor_polygon[0], degrees, after.floor_polygon[0])
+        home = with_part(home, above, carried)
+    return HomeProposal(with_part(home, storey, moved))
 
 
 def _on_walls(storey: Storey, below: Storey) -> Storey:
@@ -175,7 +186,7 @@ class AlignStorey(HomeEdit):
         storey = _storey(home, self.room)
         if (below := _reference(home, storey)) is None:
             return HomeProposal(home, notice="There is no other storey to line it up with.")
-        return HomeProposal(with_part(home, storey, _aligned(storey, below)))
+        return _carrying(home, storey, _aligned(storey, below))
 
 
 def _aligned(storey: Storey, below: Storey) -> Storey:

@@ -1,7 +1,11 @@
 """Edits to doors, windows and passages."""
 
+import math
 from dataclasses import replace
 from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from panoplan.editing.edit import Edit, Id, Proposal
 from panoplan.editing.holding import without
@@ -16,7 +20,8 @@ from panoplan.editing.openings import (
 )
 from panoplan.editing.pointer import Pointer
 from panoplan.errors import LayoutError
-from panoplan.geometry.room import Leaf, Opening, OpeningKind
+from panoplan.geometry.polygon import inward_normals
+from panoplan.geometry.room import Leaf, Opening, OpeningKind, Room
 from panoplan.geometry.units import Length, format_length, parse_length
 from panoplan.layout.layout import Layout
 from panoplan.layout.measurements import Measurement, OpeningSize, resized, with_measurement
@@ -24,6 +29,7 @@ from panoplan.layout.measurements import Measurement, OpeningSize, resized, with
 # A drag that rises less than both of these is level, and gives only the width.
 _LEVEL_METRES, _LEVEL_SLOPE = 0.25, 0.2
 _LOWEST_LINTEL = 1.75
+_SWING_REACH = 1.2
 
 
 def _with(layout: Layout, opening: Opening) -> Proposal:
@@ -142,6 +148,38 @@ class SetLeaf(OpeningEdit):
         if old.kind != "door":
             raise LayoutError("bad_opening", f"a {old.kind} has no leaf; make it a door first")
         return _with(layout, replace(old, leaf=self.leaf))
+
+
+class SwingDoor(Edit):
+    """Hangs the nearest door at its end that is nearer to a point, and opens it to that side.
+
+    A photo shows one side only, so there the door opens into the room, and out if it did already.
+    """
+
+    op: Literal["swing_door"]
+    at: Pointer
+
+    def propose(self, layout: Layout, units: str) -> Proposal:
+        room, point = layout.room, self.at.on_surface(layout.room)[:2]
+        away, door = nearest_door(room, point)
+        if door is None or away > max(door.width, _SWING_REACH):
+            raise LayoutError("no_such_opening", "click beside a door, near its hinge")
+        ends = room.opening_ends(door)
+        is_start = math.dist(point, ends[0]) < math.dist(point, ends[1])
+        leaf = Leaf("single", "start" if is_start else "end", "in")
+        if door.leaf and door.leaf.kind == "double":
+            leaf = replace(door.leaf, opens="in")
+        is_behind = (point - ends[0]) @ inward_normals(room.floor_polygon)[door.wall] < 0
+        if leaf == door.leaf if self.at.in_photo else is_behind:
+            leaf = replace(leaf, opens="out")
+        return _with(layout, replace(door, leaf=leaf))
+
+
+def nearest_door(room: Room, point: ArrayLike) -> tuple[float, Opening | None]:
+    """How far its middle is from a point of the plan, and the door."""
+    doors = (hole for hole in room.openings if hole.kind == "door")
+    found = [(np.hypot(*(room.opening_ends(door).mean(axis=0) - point)), door) for door in doors]
+    return min(found, key=lambda pair: pair[0], default=(math.inf, None))
 
 
 class RemoveOpening(OpeningEdit):

@@ -63,8 +63,9 @@ def with_openings_fitted(room: Room, whole: Sequence[Opening]) -> Room:
             continue
         ways = [opening]
         if not fits_wall(opening, room):
-            ways = [slid_along_wall(opening, room), cut_to_wall(opening, room)]
-            ways = [way for way in ways if not is_sliver(way)]
+            # One that lies wholly past the wall's end has no place on what is left.
+            cut = cut_to_wall(opening, room)
+            ways = [] if is_sliver(cut) else [slid_along_wall(opening, room), cut]
         beside = by_wall.setdefault(opening.wall, [])
         for way in ways:
             if not any(map(way.overlaps, beside)) or way in room.openings:

@@ -21,6 +21,7 @@ SNAP_STEP = 0.05
 """Camera heights: a step between two walls that is smaller than this closes."""
 
 _NO_LENGTH = 1e-3
+_FOLD = np.radians(0.5)
 
 # Walls closer to parallel than this meet too far away to share a corner.
 _PARALLEL = np.sin(np.radians(12.0))
@@ -100,6 +101,18 @@ def _without_closed_steps(outline: Outline) -> Outline:
     return outline
 
 
+def _without_folds(outline: Outline) -> Outline:
+    """A wall that passes a corner in a straight neighbour takes that corner with it."""
+    while len(outline.polygon) > 4:
+        after = edge_vectors(outline.polygon)
+        before = np.roll(after, 1, axis=0)
+        folds = np.abs(cross(before, after)) < -_FOLD * (before * after).sum(axis=1)
+        if not folds.any():
+            break
+        outline = _without(outline, int(folds.argmax()))
+    return outline
+
+
 def move_corner(room: Room, corner: int, point: ArrayLike, snap: bool = True) -> Outline:
     """With `snap`, square walls at the corner stay square: their far ends slide along."""
     old, polygon = room.floor_polygon, room.floor_polygon.copy()
@@ -139,7 +152,7 @@ def put_wall_on(room: Room, wall: int, line: Line) -> Outline:
             corners[corner].insert(corner == start, line.nearest(old[corner]))
             sources[corner].insert(0, None)
     outline = Outline(np.concatenate(corners), tuple(each for run in sources for each in run))
-    return _without_closed_steps(outline)
+    return _without_closed_steps(_without_folds(outline))
 
 
 def move_wall(room: Room, wall: int, shift: ArrayLike, snap: bool = True) -> Outline:

@@ -8,6 +8,7 @@ import numpy as np
 
 from panoplan.editing.home_parts import title
 from panoplan.editing.openings import cut_to_wall, put_opening, remove_opening
+from panoplan.editing.shared_walls import THICKEST
 from panoplan.errors import LayoutError
 from panoplan.geometry.room import Opening, Room
 from panoplan.geometry.wall_table import Stretch, WallTable
@@ -100,7 +101,13 @@ def _twin_in(room: HomeRoom, number: int) -> Opening | None:
 
 
 def _behind(table: WallTable, index: int, hole: Opening) -> Stretch | None:
-    return table.behind(Stretch(index, hole.wall, hole.start, hole.end, 0), DEEPEST_DOORWAY)
+    """Where it comes out. A bare wall that is far behind is the back of a cupboard."""
+    back = table.behind(Stretch(index, hole.wall, hole.start, hole.end, 0), DEEPEST_DOORWAY)
+    if back is None or back.gap <= THICKEST:
+        return back
+    there = _from_behind(hole, back.wall, back.start, back.end)
+    theirs = table.rooms[back.room].openings
+    return back if any(other.id == hole.id or other.overlaps(there) for other in theirs) else None
 
 
 def _from_behind(hole: Opening, wall: int, start: float, end: float) -> Opening:

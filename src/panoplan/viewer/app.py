@@ -58,6 +58,7 @@ class Query(BaseModel):
     ahead: str = ""
     width: Annotated[int, Field(ge=256, le=4096)] = 2048
     format: str = "json"
+    address: str = ""
     with_photo: bool = True
     name: str = ""
     tab: Annotated[str, Field(max_length=100)] = ""
@@ -87,8 +88,9 @@ def make_app(workspace: Workspace, token: str, launch: Launch, builder: Builder)
         return Response(jpeg, media_type="image/jpeg")
 
     def download(query: Query, body: bytes) -> Response:
+        sheet = launch.sheet.overridden(address=query.address.strip() or None)
         name, media_type, data = downloads.download(
-            visit(query), query.format, query.with_photo, launch.sheet
+            visit(query), query.format, query.with_photo, sheet
         )
         header = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
         return Response(data, headers={"Content-Disposition": header}, media_type=media_type)

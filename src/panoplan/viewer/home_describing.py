@@ -112,7 +112,8 @@ def home_preview(
 
 
 def _shape(room: HomeRoom) -> object:
-    return room.floor_polygon.tobytes(), room.room_height, room.openings, room.room.open_walls
+    details = room.openings, room.room.open_walls, room.room.fixtures
+    return room.floor_polygon.tobytes(), room.room_height, details
 
 
 def _part_with(home: Home, room: HomeRoom) -> Storey:
@@ -239,6 +240,7 @@ def _outline(room: HomeRoom, joining: dict[int, tuple[int, int]], units: str) ->
             }
             for opening in shape.openings
         ],
+        "fixtures": [rounded(fixture.corners) for fixture in shape.fixtures],
     }
 
 

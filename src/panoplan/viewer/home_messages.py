@@ -30,6 +30,8 @@ class RoomOutline(TypedDict):
     corners: list[Point]
     centre: Point
     openings: list[OpeningMark]
+    fixtures: list[list[Point]]
+    """Each one's corners."""
 
 
 class PhotoSpot(TypedDict):

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from panoplan.benchmark.chromium import drop_files, wait_until_drawn
-from panoplan.geometry.room import Opening
+from panoplan.geometry.room import Leaf, Opening
 from panoplan.layout.home import Home, Placement
 from panoplan.layout.layout import PhotoReference
 
@@ -214,7 +214,7 @@ def test_storeys_photos_the_entrance_and_north_are_set(page, home_file):
     page.click('#panel-tabs [data-choice="storey"]')
     type_in(page, "#storey-name", "Cellar")
     page.click("#slide-storey")
-    expect(page.locator("#plan .other-storey")).to_have_count(3)
+    expect(page.locator("#plan .other-storey")).to_have_count(4)  # Three rooms and the stairs.
     start = middle(page, "#plan .room-floor") - (40, 40)
     drag(page, start, start + np.array([70, 0]))
     page.click("#storey-down")
@@ -227,6 +227,25 @@ def test_storeys_photos_the_entrance_and_north_are_set(page, home_file):
         ["hall"],
     )
     assert home.storeys[0].rooms[0].floor_polygon[:, 0].min() > 0.5
+
+
+def test_swings_and_fixtures_are_set_in_any_room_and_the_address_on_export(page, home_file):
+    press(page, "a")
+    page.mouse.click(*on_ground(page, 2.5, 1.3))
+    press(page, "f")
+    page.click('#tool-options [data-choice="kitchen_units"]')
+    drag(page, on_ground(page, 2.6, 3.8), on_ground(page, 4.6, 3.8))
+    expect(page.locator("body")).to_have_attribute("data-tool", "fixture")
+    page.click("#export")
+    page.fill("#address", "2 Mill Lane")
+    with page.expect_download() as started:
+        page.click('[data-format="csv"]')
+    assert started.value.suggested_filename == "2 Mill Lane.csv"
+
+    kitchen = Home.load(home_file).rooms[1].room
+    assert kitchen.opening(1).leaf == Leaf("single", "end", "in")
+    (units,) = kitchen.fixtures
+    assert (units.width, units.depth, units.centre[1]) == pytest.approx((2, 0.6, 3.7), abs=0.05)
 
 
 def test_a_shoot_dropped_on_the_empty_page_becomes_a_home(start, visit, repository, tmp_path):

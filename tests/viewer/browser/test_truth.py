@@ -118,7 +118,11 @@ def test_downloads_take_the_room_s_name_and_a_missing_extra_is_said(
     monkeypatch.setattr(downloads, "find_spec", lambda name: None)
     page = visit(start(folder).url)
     type_in(page, "#name", "Front room")
-    assert download(page, "svg")[0] == "Front room.svg"
+    page.click("#export")
+    type_in(page, "#address", "2 Mill Lane")
+    press(page, "Escape")
+    name, plan = download(page, "svg")
+    assert (name, b">2 Mill Lane<" in plan) == ("Front room.svg", True)
     page.click("#export")
     expect(page.locator('[data-format="ifc"]')).to_be_disabled()
     expect(page.locator("#formats .needs")).to_contain_text("panoplan[ifc]")

@@ -91,9 +91,12 @@ export class PlanView extends View {
     const plan = this.scene;
     if (!plan) return draw(this.#drawing, []);
     if (!this.#holdStill && !this.#moved) this.#fit(plan.bounds);
+    // Text stops shrinking with the plan, and an area would then run into its name.
+    const isCrowded = plan.text_size * this.scale < 0.75 * SMALLEST_TEXT;
+    const labels = plan.labels.filter(({ role }) => !(isCrowded && role === "area"));
     draw(this.#drawing, [
       ...plan.figures.map((figure) => this.#figure(figure, plan.styles[figure.role])),
-      ...plan.labels.map((label) => this.#label(label, plan)),
+      ...labels.map((label) => this.#label(label, plan)),
     ]);
   }
 

@@ -129,6 +129,7 @@ export const COMMANDS = {
   select: tool("select", "V", "Select and drag"),
   corner: tool("corner", "C", "Add a corner"),
   door: tool("door", "D", "Add a door"),
+  swing: tool("swing", "A", "Say how doors swing"),
   window: tool("window", "W", "Add a window"),
   passage: tool("passage", "P", "Add a passage"),
   fixture: tool("fixture", "F", "Add a fixture or stairs"),

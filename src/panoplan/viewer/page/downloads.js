@@ -12,6 +12,8 @@ async function download(format) {
   const query = {
     ...focusOf(state.room),
     format,
+    // A home keeps its address as its name.
+    address: state.home ? "" : byId("address", HTMLInputElement).value,
     with_photo: byId("with-photo", HTMLInputElement).checked,
   };
   const response = await request(`rooms/${state.roomId}/download`, query);

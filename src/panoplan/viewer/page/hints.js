@@ -14,7 +14,9 @@ const FOR_TOOL = {
   door: opening("door"),
   window: opening("window"),
   passage: opening("passage"),
-  fixture: "Choose a kind, then click the floor where it stands.",
+  swing: "Click beside each door in the plan: near its hinge, on the side that it opens to.",
+  fixture:
+    "Choose a kind, then click the floor or drag across it. Drag stairs from foot to head. Esc when done.",
   split: "Drag a line across a room in the plan.",
   draw: "Drag a rectangle in the plan, or click each corner and press Enter.",
   move: "Drag in the plan. R turns it by a quarter, and [ or ] a little. Esc when done.",

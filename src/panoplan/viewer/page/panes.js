@@ -114,7 +114,7 @@ let shown = {
   part: "",
   photo: "",
   plan: /** @type {PlanScene | undefined} */ (undefined),
-  ghost: false,
+  ghost: /** @type {object | null} */ (null),
 };
 
 function showScene() {
@@ -123,10 +123,11 @@ function showScene() {
     part: `${room?.id} ${home?.part} ${home?.parts[home.part].loose}`,
     photo: `${room?.id} ${home?.photo}`,
     plan: scene?.plan,
-    ghost: Boolean(joining?.ghost),
+    ghost: joining?.ghost && !joining.held ? joining.ghost : null,
   };
   const isPreview = scene !== room?.scene;
-  if (now.plan !== shown.plan || now.ghost !== shown.ghost) {
+  // The plan makes space for a part wherever that is put, but holds still under a drag.
+  if (now.plan !== shown.plan || (now.ghost !== shown.ghost && !joining?.held)) {
     plan.setScene(now.plan && home ? withSpace(now.plan) : (now.plan ?? null), isPreview);
   }
   plan.element.classList.toggle("stale", isPreview && home !== null);

@@ -11,10 +11,9 @@ import { messageOf, tip } from "./notices.js";
 import { state, update } from "./store.js";
 
 /**
- * @import { EditorScene, OpeningHandle, OpenRoom } from "#python"
+ * @import { AddFixture, AddOpening, EditorScene, OpeningHandle, OpenRoom } from "#python"
  * @import { Spot } from "#web/dom.js"
  * @import { Gesture, View } from "#web/view.js"
- * @import { Edit } from "./editing.js"
  * @import { Focus, Part } from "./store.js"
  * @typedef {{ part: Part | "length" | "ghost" | "door", index: number, side?: string }} Target
  * @typedef {object} Press
@@ -82,32 +81,40 @@ function addCorner(press, event) {
 /** @param {OpenRoom} room */
 function selectAdded({ id, added }) {
   if (id !== state.roomId || !added || added.part === "room") return;
-  update({ tool: "select", selection: { part: added.part, id: added.id } });
+  // Fixtures come in sets, so their tool stays.
+  const tool = added.part === "fixture" ? state.tool : "select";
+  update({ tool, selection: { part: added.part, id: added.id } });
+}
+
+/**
+ * A click adds one of the usual size, and a drag one that spans it.
+ * @param {Press} press
+ * @param {Omit<AddOpening, "at"> | Omit<AddFixture, "at">} what
+ */
+function adding(press, what) {
+  const [{ view, pressed }, focus] = [press, roomPressed(press)];
+  const placed = { ...what, at: view.pointer(pressed) };
+  /** @type {Gesture} */
+  const gesture = {
+    ...dragging((_, at) => ({ ...placed, to: view.pointer(at) }), selectAdded, focus),
+    click: (event) => edit(placed, undefined, focus).then(selectAdded, refusedAt(event)),
+  };
+  return gesture;
 }
 
 /** @type {(press: Press) => Gesture} */
 function addFixture(press) {
-  /** @type {Edit} */
-  const placed = {
-    op: "add_fixture",
-    kind: state.fixtureKind,
-    at: press.view.pointer(press.pressed),
-  };
-  return {
-    click: (event) =>
-      edit(placed, undefined, roomPressed(press)).then(selectAdded, refusedAt(event)),
-  };
+  if (press.target?.part === "fixture") return select(press);
+  return adding(press, { op: "add_fixture", kind: state.fixtureKind });
 }
 
 /** @type {(kind: OpeningHandle["kind"]) => (press: Press) => Gesture} */
-const addOpening = (kind) => (press) => {
-  const [{ view, pressed }, focus] = [press, roomPressed(press)];
-  const placed = { op: /** @type {const} */ ("add_opening"), kind, at: view.pointer(pressed) };
-  return {
-    ...dragging((_, at) => ({ ...placed, to: view.pointer(at) }), selectAdded, focus),
-    click: (event) => edit(placed, undefined, focus).then(selectAdded, refusedAt(event)),
-  };
-};
+const addOpening = (kind) => (press) => adding(press, { op: "add_opening", kind });
+
+/** @type {(press: Press) => Gesture} */
+const swing = ({ view, pressed }) => ({
+  click: (event) => edit({ op: "swing_door", at: view.pointer(pressed) }).catch(refusedAt(event)),
+});
 
 /** @type {(press: Press) => Gesture} */
 function measure({ view, scene, target }) {
@@ -127,6 +134,7 @@ const TOOLS = {
   door: addOpening("door"),
   window: addOpening("window"),
   passage: addOpening("passage"),
+  swing,
   fixture: addFixture,
   trace: ({ view }) => ({ click: (event, at) => traceTo(view, event, at, snapping(event)) }),
 };

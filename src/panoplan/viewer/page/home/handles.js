@@ -17,7 +17,7 @@ import { storeysOf } from "./focus.js";
 const SHORTEST_LABELLED = 52; // Pixels of wall.
 const LABEL_OFFSET = 21;
 
-/** @type {(view: PlanView, room: RoomOutline, attributes: Attributes) => Drawn} */
+/** @type {(view: PlanView, room: { corners: number[][] }, attributes: Attributes) => Drawn} */
 function floor(view, { corners }, attributes) {
   return svg("path", { ...attributes, d: pathData(corners.map(view.toScreen, view), true) });
 }
@@ -37,6 +37,7 @@ function outline(view, room, classes) {
     "g",
     { class: classes, "data-part": part },
     floor(view, room, { class: "body" }),
+    room.fixtures.map((corners) => floor(view, { corners }, { class: "standing" })),
     gaps,
     part && svg("text", { x, y: y + 4 }, room.title),
   );
@@ -66,17 +67,21 @@ function spot(view, { name, position, heading, hidden }, isCurrent) {
 function lengths(view, { walls }) {
   const { labels = [], turn = 0 } = view.scene ?? {};
   const taken = labels
-    .filter(({ role }) => role === "entrance")
+    .filter(({ role }) => ["entrance", "name", "area"].includes(role))
     .map(({ position }) => view.toScreen(turned(position, -turn)));
   return walls.flatMap(({ start, end, length }, index) => {
     const [from, to] = [view.toScreen(start), view.toScreen(end)];
     const span = distance(from, to);
     if (span < SHORTEST_LABELLED) return [];
-    const [x, y] = midway(from, to);
     const [right, down] = [(to[1] - from[1]) / span, (from[0] - to[0]) / span];
-    const at = [x + right * (LABEL_OFFSET + 2.6 * length.length), y + down * LABEL_OFFSET];
+    const away = [right * (LABEL_OFFSET + 2.6 * length.length), down * LABEL_OFFSET];
     const width = 7 * length.length + 12;
-    if (taken.some(([x, y]) => Math.abs(x - at[0]) < width && Math.abs(y - at[1]) < 19)) return [];
+    const at = [0.5, 0.25, 0.75]
+      .map((share) => from.map((value, axis) => value + share * (to[axis] - value) + away[axis]))
+      .find((at) =>
+        taken.every(([x, y]) => Math.abs(x - at[0]) > width || Math.abs(y - at[1]) > 19),
+      );
+    if (!at) return [];
     taken.push(at);
     return grip("length", index, null, "chip", chip(at, length));
   });
@@ -134,7 +139,9 @@ export function aroundPlanHandles(view, scene, home, own) {
   const layers = [
     floors,
     changed.map((room) => outline(view, room, "changed")),
-    aligning.map((room) => floor(view, room, { class: "other-storey" })),
+    aligning
+      .flatMap((room) => [room.corners, ...room.fixtures])
+      .map((corners) => floor(view, { corners }, { class: "other-storey" })),
     joining ? [] : own,
     spots,
     tool === "select" ? lengths(view, scene) : [],

@@ -25,6 +25,7 @@ import { currentHome, partWith, photoCaption, photosOf, storeysOf } from "./focu
  * @property {number} degrees How far the part is turned.
  * @property {Edit | null} proposal
  * @property {HomePreview | null} ghost What the proposal would give.
+ * @property {boolean} held It is being dragged.
  * @property {string} note
  */
 
@@ -35,6 +36,8 @@ let preview = null;
 /** The part that the proposal lies on. */
 let target = -1;
 let lastTried = 0;
+/** The storey that was last looked at, which the next loose part probably belongs to. */
+let lastStorey = 0;
 
 function dropPreview() {
   preview?.stop();
@@ -108,11 +111,12 @@ export async function startJoining(room) {
   const loose = await fetchRoom(currentRoom().id, { in_room: room });
   const suggestion = partWith(home, room).suggestions.find(({ likely }) => likely);
   const onStorey = !home.parts[home.part].loose;
-  const [storey] = storeysOf(home).filter(({ rooms }) => rooms.length);
+  const storeys = storeysOf(home).filter(({ rooms }) => rooms.length);
+  const storey = storeys.find((part) => part === home.parts[lastStorey]) ?? storeys[0];
   if (suggestion) await lookAt({ photo: suggestion.photo });
   else if (!onStorey) await lookAt({ in_room: storey.rooms[0].id });
   dropPreview();
-  const blank = { doors: {}, degrees: 0, proposal: null, ghost: null, note: "" };
+  const blank = { doors: {}, degrees: 0, proposal: null, ghost: null, held: false, note: "" };
   target = currentHome().part;
   update({ tool: "join", selection: null, marks: null, joining: { loose, room, ...blank } });
   if (suggestion) await trySuggestion(suggestion);
@@ -165,8 +169,11 @@ export function dragGhost({ view, pressed }) {
     move(event, at) {
       const now = view.pointer(at).plan ?? grabbed;
       const moved = [0, 1].map((axis) => centre[axis] + now[axis] - grabbed[axis]);
+      if (!current().held) change({ held: true });
       propose(placing(moved, snapping(event)));
     },
+    end: () => change({ held: false }),
+    cancel: () => change({ held: false }),
   };
 }
 
@@ -199,6 +206,11 @@ async function makeStorey() {
   const rooms = partWith(currentHome(), current().room).rooms.map(({ id }) => id);
   await join({ op: "move_to_storey", rooms, onto: null });
 }
+
+watch(["home"], () => {
+  const { home } = state;
+  if (home && !home.parts[home.part].loose) lastStorey = home.part;
+});
 
 watch(["joining"], () => {
   const { joining, home } = state;

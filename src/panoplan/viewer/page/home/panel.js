@@ -51,11 +51,12 @@ function textBox(id, describe) {
   input.onblur = async () => {
     const home = typedIn;
     typedIn = null;
-    if (home) await edit(describe(home, input.value)).catch(complain);
+    if (!home) return;
+    await edit(describe(home, input.value)).catch(complain);
     if (!typedIn) input.value = shown;
   };
   input.onkeydown = ({ key, isComposing }) => {
-    if (key === "Escape") typedIn = null;
+    if (key === "Escape" && typedIn) [typedIn, input.value] = [null, shown];
     if (key === "Enter") holdEnter();
     if (!isComposing && (key === "Enter" || key === "Escape")) input.blur();
   };
@@ -145,12 +146,14 @@ function showStorey(home) {
   byId("align-storey").hidden = home.part === 0;
 }
 
-const showHomeName = textBox("home-name", (_, name) => ({ op: "rename_home", name }));
+const nameBoxes = ["home-name", "address"].map((id) =>
+  textBox(id, (_, name) => ({ op: "rename_home", name })),
+);
 onClick("forget-north", () => ({ op: "set_north", degrees: null }));
 
 /** @param {HomeScene} home */
 function showWhole({ name, area, north, entrance, cautions, left_out }) {
-  showHomeName(name ?? "");
+  for (const show of nameBoxes) show(name ?? "");
   setText(byId("home-area"), area);
   byId("forget-north").hidden = north === null;
   byId("no-entrance").hidden = entrance !== null;
