@@ -21,13 +21,14 @@ LINE_SPREAD = np.radians(1.0)
 """The doubt given to a network that names one row and no distribution."""
 
 
-def _on_grid(probabilities: Array, latitudes: Array) -> Array:
+def _on_grid(probabilities: Array, latitudes: Array, power: float) -> Array:
     """(N, distances) from (R, N), for a plane one camera height from the camera."""
     wanted = latitude_at(np.exp(LOG_DISTANCES), 1.0)
     position = np.interp(wanted, latitudes, np.arange(len(latitudes)))
     lower = np.minimum(position.astype(int), len(latitudes) - 2)
     share = (position - lower).astype(np.float32)
-    logs = np.log(np.nan_to_num(probabilities.T.astype(np.float32)).clip(0, 1) + 1e-6)
+    chances = np.nan_to_num(probabilities.T.astype(np.float32)).clip(0, 1) ** power
+    logs = np.log(chances / (chances.sum(axis=1, keepdims=True) + 1e-9) + 1e-6)
     return np.exp(logs[:, lower] * (1 - share) + logs[:, lower + 1] * share)
 
 
@@ -53,10 +54,11 @@ class DistanceCosts:
     """The same, were the ceiling one camera height up."""
 
     @classmethod
-    def of(cls, evidence: Evidence) -> "DistanceCosts":
+    def of(cls, evidence: Evidence, power: float = 1.0) -> "DistanceCosts":
+        """A `power` over 1 sharpens the rows' distributions, and one under 1 softens them."""
         lines = floor_distances(evidence), ceiling_distances(evidence, 1.0)
         if rows := evidence.rows:
-            chances = [_on_grid(each, rows.latitudes) for each in (rows.floor, rows.ceiling)]
+            chances = [_on_grid(each, rows.latitudes, power) for each in (rows.floor, rows.ceiling)]
         else:
             chances = [_round_line(line) for line in lines]
         return cls(*(-np.log(each + np.float32(OUTLIER)) for each in chances))

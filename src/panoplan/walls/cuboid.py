@@ -18,6 +18,8 @@ from panoplan.walls.viterbi import REFERENCE_COLUMNS, Run
 _NOOK_SHARE = 0.7
 """A box may leave out a nook that the camera sees, but should have no wall standing inside it.
 So a side that is too near pays only this share of the cost."""
+_POWER = 0.6
+"""Softens the rows, since a room that is no true box must bend to fit one."""
 _SIDES = np.arange(4) * (np.pi / 2)
 
 
@@ -32,7 +34,7 @@ def fit_cuboid(evidence: Evidence) -> Room:
 
 
 def _likeliest(evidence: Evidence) -> tuple[Array, float, float]:
-    costs = DistanceCosts.of(evidence)
+    costs = DistanceCosts.of(evidence, _POWER)
     log_ratio = costs.likeliest_log_ratio()
     placer = Placer(evidence.longitudes, costs.together(log_ratio))
     axis = evidence.direction

@@ -18,6 +18,8 @@ DIRECTION_SEARCH = np.radians(np.arange(-3.0, 3.1, 0.5))
 SQUARE_ENOUGH = np.radians(5.0)
 SAME_WALL = 0.12
 """Parallel neighbours closer than this share of their distance are one wall."""
+CHOOSING_POWER, PLACING_POWER = 0.5, 1.6
+"""Softened rows choose the walls, so that noise seldom adds one. Sharpened rows place them."""
 
 
 def _refine_slant(run: Run, placer: Placer, direction: float) -> Run:
@@ -47,13 +49,14 @@ def _merge(runs: list[Run], placer: Placer) -> list[Run]:
 
 def fit_walls(evidence: Evidence) -> Room:
     """Square walls where the room is square, and slanted ones at any angle where it is not."""
-    costs = DistanceCosts.of(evidence)
+    costs = DistanceCosts.of(evidence, PLACING_POWER)
     log_ratio = costs.likeliest_log_ratio()
     placer = Placer(evidence.longitudes, costs.together(log_ratio))
     direction = evidence.direction
     if direction is None:
         direction = estimate_direction(evidence, placer.costs)
-    runs = find_runs(evidence, placer.costs, direction)
+    softened = DistanceCosts.of(evidence, CHOOSING_POWER).together(log_ratio)
+    runs = find_runs(evidence, softened, direction)
     if evidence.direction is None and (square := [run for run in runs if run.square]):
         totals = np.sum([placer.place(run, DIRECTION_SEARCH)[0] for run in square], axis=0)
         turn = float(DIRECTION_SEARCH[totals.argmin()])
