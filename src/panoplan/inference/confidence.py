@@ -13,10 +13,16 @@ from panoplan.walls.evidence import Evidence, RowDistributions
 
 WORST_MISFIT = 0.5
 DOUBTFUL_MISFIT = 0.09
-# The fall in log IoU for each unit of each, calibrated on photographs.
-SPREAD_COST = 2.4
-MISFIT_COST = 1.1
-TWO_LEVEL_COST = 0.09
+TOLERANCE = 0.05
+"""A line agrees with its wall to within this share of its distance, or of `NEAR` if more."""
+NEAR = 0.67
+"""In camera heights."""
+# What each sign of a hard room adds to the doubt. These and the curve were set on photographs.
+FIXTURE_DOUBT = 2.0
+SLANT_DOUBT = 0.5
+TWO_LEVEL_DOUBT = 0.08
+DOUBT_COST, DOUBT_POWER = 0.8, 1.5
+"""The fall in log IoU is cost × doubt ** power."""
 
 SCENE_WARNINGS = {
     "not_a_room": "This does not look like a room, so the plan probably means nothing.",
@@ -32,14 +38,29 @@ SCENE_WARNINGS = {
 }
 
 
-def _column_doubts(room: Room, rows: RowDistributions, longitudes: Array) -> tuple[Array, Array]:
-    """How far each column's lines lie, in log distance, from their own mean and from the walls."""
+def _column_doubts(
+    room: Room, rows: RowDistributions, longitudes: Array, distances: Array
+) -> tuple[Array, Array]:
+    """For each column, the chance that its lines miss the wall, and by how much in log distance."""
     chances = np.array([rows.ceiling, rows.floor])
-    nearness = np.log(np.tan(rows.latitudes))[:, None]
     ceiling, floor = room.boundary_latitudes(longitudes)
-    spread = np.abs(nearness - (chances * nearness).sum(axis=1, keepdims=True))
-    misfit = np.abs(nearness - np.log(np.tan([ceiling, -floor]))[:, None]).clip(max=WORST_MISFIT)
-    return (chances * spread).sum(axis=1).mean(axis=0), (chances * misfit).sum(axis=1).mean(axis=0)
+    nearness = np.log(np.tan(rows.latitudes))[:, None]
+    gaps = np.abs(nearness - np.log(np.tan([ceiling, -floor]))[:, None])
+    tolerances = TOLERANCE * np.maximum(1, NEAR * room.camera_height / distances)
+    misses = 1 - np.exp(-0.5 * (gaps / tolerances) ** 2)
+    misfits = gaps.clip(max=WORST_MISFIT)
+    return (chances * misses).sum(axis=1).mean(axis=0), (chances * misfits).sum(axis=1).mean(axis=0)
+
+
+def _scene_doubt(evidence: Evidence) -> float:
+    """Rows can be sharp and wrong, above all where joinery may or may not be the wall."""
+    doubt = TWO_LEVEL_DOUBT * (evidence.scene or {}).get("two_level_ceiling", 0.0)
+    if evidence.slanted is not None:
+        doubt += SLANT_DOUBT * float(evidence.slanted.mean())
+    if evidence.fixtures:
+        bare = evidence.fixtures.kinds[0]
+        doubt += FIXTURE_DOUBT * float((4 * bare * (1 - bare)).mean())
+    return doubt
 
 
 def assess(room: Room, evidence: Evidence) -> tuple[Room, float | None, list[LayoutWarning]]:
@@ -51,12 +72,11 @@ def assess(room: Room, evidence: Evidence) -> tuple[Room, float | None, list[Lay
     warnings = [LayoutWarning(code, SCENE_WARNINGS[code]) for code in codes]
     if evidence.rows is None or not room.contains_camera:
         return room, None, warnings
-    spread, misfit = _column_doubts(room, evidence.rows, evidence.longitudes)
     distances, walls = cast_rays(room.floor_polygon, evidence.longitudes)
-    # A column's share of the floor grows with the square of its distance.
-    loss = np.average(SPREAD_COST * spread + MISFIT_COST * misfit, weights=distances**2)
-    loss += TWO_LEVEL_COST * scene["two_level_ceiling"]
-    confidence = float(np.exp(-loss)) * (1 - scene["not_a_room"])
+    misses, misfit = _column_doubts(room, evidence.rows, evidence.longitudes, distances)
+    # A column's share of the wall grows with its distance.
+    doubt = np.average(misses, weights=distances) + _scene_doubt(evidence)
+    confidence = float(np.exp(-DOUBT_COST * doubt**DOUBT_POWER)) * (1 - scene["not_a_room"])
     doubtful = {int(wall) for wall in set(walls) if misfit[walls == wall].mean() > DOUBTFUL_MISFIT}
     room = replace(room, doubtful_walls=frozenset(doubtful))
     if confidence < LOW_CONFIDENCE and "not_a_room" not in codes:
