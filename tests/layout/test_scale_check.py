@@ -32,3 +32,9 @@ def test_doors_too_low_are_questioned_too(heights):
 
 def test_a_villas_tall_doors_are_believed():
     assert checked(shot(1.65, door=2.5, room_height=3.1), camera_height=1.65).warnings == ()
+
+
+@pytest.mark.parametrize(("room_height", "warnings"), [(3.1, 0), (3.7, 1)])
+def test_a_wide_door_is_believed_only_if_it_reaches_the_ceiling(room_height, warnings):
+    layout = Layout(Room(BOX, 1.65, room_height, (Opening("door", 0, 0.5, 4.5, 0, 2.95),)))
+    assert len(checked(layout, camera_height=1.65).warnings) == warnings

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from panoplan.errors import LayoutWarning
+from panoplan.geometry.room import Opening
 from panoplan.layout.layout import Layout
 from panoplan.layout.room_types import is_room
 from panoplan.layout.scale_estimate import estimate_camera_height
@@ -14,6 +15,8 @@ SCALE_DISAGREES = "scale_disagrees"
 # In metres. Wide enough for a cottage's doors and a villa's, as a photo reads them.
 BELIEVABLE_DOORS = (1.72, 2.75)
 LOWEST_CEILING = 1.95
+# As shares of a door's height, and of the room's.
+GLASS_WALL_WIDTH, GLASS_WALL_TOP = 0.6, 0.88
 _MEASURED = {"camera_height": "camera height", "room_height": "room height"}
 
 
@@ -33,8 +36,14 @@ def with_scale_checked(layout: Layout) -> Layout:
     return replace(layout, warnings=(*others, LayoutWarning(SCALE_DISAGREES, message)))
 
 
+def _is_glass_wall(door: Opening, room_height: float) -> bool:
+    """Wide and up to the ceiling, so it has no usual height."""
+    return door.width > GLASS_WALL_WIDTH * door.top and door.top > GLASS_WALL_TOP * room_height
+
+
 def _oddity(layout: Layout) -> str | None:
-    tops = [opening.top for opening in layout.openings if opening.kind == "door"]
+    doors = [opening for opening in layout.openings if opening.kind == "door"]
+    tops = [door.top for door in doors if not _is_glass_wall(door, layout.room_height)]
     low, high = BELIEVABLE_DOORS
     # One ordinary door is enough: the others may be a garage's or a cupboard's.
     if tops and not any(low <= top <= high for top in tops):
