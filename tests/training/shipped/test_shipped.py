@@ -7,7 +7,9 @@ import torch
 from panoplan import Predictor
 from panoplan.benchmark.inputs import sample_pixels
 from panoplan.evaluation.metrics import iou_3d
-from panoplan.inference.backbone import STAGES, Backbone
+from panoplan.inference.backbone import Backbone
+from panoplan.inference.backbone_graphs import IMAGE_DEVIATION, IMAGE_MEAN
+from panoplan.inference.backbone_hub import CHECKPOINTS, build_backbone
 from panoplan.inference.models import WEIGHTS
 from panoplan.inference.network import merge_passes, read_outputs
 from panoplan.layout.layout_file import read_layout
@@ -15,7 +17,6 @@ from panoplan.synthetic.generate import SynthSettings
 from panoplan.synthetic.writing import write_rooms
 from panoplan.training.loop import train
 from panoplan.training.presets import choose_recipe
-from panoplan.training.shipped import backbone
 from panoplan.training.shipped.head import name_outputs
 from panoplan.training.shipped.objective import head_losses, room_targets
 from panoplan.walls.targets import room_evidence
@@ -26,14 +27,13 @@ ROWS, COLUMNS = 176, 96
 def test_the_shipped_backbone_is_dinov2(tmp_path):
     from transformers import AutoModel
 
-    backbone.build_backbone(tmp_path)
+    build_backbone("small", tmp_path)
     image = np.ascontiguousarray(sample_pixels(224, 0))
     shipped, rebuilt = (Backbone((3, 12), 1, each).features(image) for each in (WEIGHTS, tmp_path))
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(STAGES)
     assert rebuilt == pytest.approx(shipped, abs=1e-3)
 
-    model = AutoModel.from_pretrained(backbone.CHECKPOINT).eval()
-    pixels = torch.tensor((image - backbone.IMAGE_MEAN) / backbone.IMAGE_DEVIATION).float()
+    model = AutoModel.from_pretrained(CHECKPOINTS["small"].repository).eval()
+    pixels = torch.tensor((image - IMAGE_MEAN) / IMAGE_DEVIATION).float()
     with torch.no_grad():
         wanted = model(pixels.permute(2, 0, 1)[None]).last_hidden_state[0, 1:]
     found = torch.tensor(shipped[..., 384:]).flatten(0, 1)

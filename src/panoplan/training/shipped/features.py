@@ -15,7 +15,7 @@ from panoplan.datasets.pixels import load_sample_photo
 from panoplan.datasets.sample import Sample
 from panoplan.geometry.frame import Array, yaw_rotation
 from panoplan.geometry.room import Room
-from panoplan.inference.backbone import PATCH, Backbone
+from panoplan.inference.backbone import PATCH, Backbone, BackboneSize
 from panoplan.panorama.view import sample_view
 from panoplan.system.files import write_atomic
 from panoplan.training.rooms import RoomSplit
@@ -81,13 +81,19 @@ class CachedFeatures(Sequence[Array]):
 
 class FeatureMaker:
     def __init__(
-        self, rows: int, columns: int, taps: tuple[int, ...], workers: int = 1, tiles: int = 1
+        self,
+        rows: int,
+        columns: int,
+        taps: tuple[int, ...],
+        workers: int = 1,
+        tiles: int = 1,
+        size: BackboneSize = "small",
     ) -> None:
         self._tiles = tiles
         self._grid = rows, columns
         self._taps = taps
         self._workers = workers
-        self._backbone = Backbone(taps, threads=1, tiles=tiles)
+        self._backbone = Backbone(taps, threads=1, tiles=tiles, size=size)
 
     def _features(self, view: View) -> torch.Tensor:
         return torch.from_numpy(self._backbone.features(view.image(*self._grid)))

@@ -24,13 +24,13 @@ class Reducer(nn.Module):
     mean: Tensor
     basis: Tensor
 
-    def __init__(self, taps: int, components: int) -> None:
+    def __init__(self, taps: int, components: int, width: int = WIDTH) -> None:
         super().__init__()
-        self.register_buffer("mean", torch.zeros(taps, 1, WIDTH))
-        self.register_buffer("basis", torch.zeros(taps, WIDTH, components))
+        self.register_buffer("mean", torch.zeros(taps, 1, width))
+        self.register_buffer("basis", torch.zeros(taps, width, components))
 
     def _by_tap(self, features: Tensor) -> Tensor:
-        return features.reshape(-1, len(self.mean), WIDTH).transpose(0, 1)
+        return features.reshape(-1, *self.basis.shape[:2]).transpose(0, 1)
 
     def fit(self, features: Tensor) -> None:
         tokens = self._by_tap(features)
@@ -43,7 +43,7 @@ class Reducer(nn.Module):
         self.basis.copy_(basis[..., : self.basis.shape[-1]].half())
 
     def forward(self, features: Tensor) -> Tensor:
-        """(..., taps × WIDTH) to (..., taps × components)."""
+        """(..., taps × width) to (..., taps × components)."""
         reduced = (self._by_tap(features) - self.mean) @ self.basis
         return reduced.transpose(0, 1).reshape(*features.shape[:-1], -1)
 
