@@ -129,3 +129,9 @@ def test_pannellum_gets_level_pictures_and_true_bearings(small_home, record, pho
     assert b"GPS-SECRET" not in picture
     errors = np.asarray(Image.open(io.BytesIO(picture))) - (128 + 100 * sphere_directions(768, 384))
     assert np.abs(errors[100:280]).mean() < 1.5
+
+
+def test_a_stop_knows_where_a_wall_is_too_close_to_face(small_home):
+    hall = plan_tour(small_home, ExportOptions()).stops[0]
+    # It stands 0.7 m from the wall at +X, and further from those at -X and +Y.
+    assert [hall.blind[len(hall.blind) * quarter // 4] for quarter in (1, 2, 3)] == [0, 0, 1]

@@ -78,16 +78,20 @@ def export(
 def _sources(given: Path, out: Path) -> "list[Source]":
     """A photo, or a folder of them, stands for their layouts, wherever those lie."""
     from panoplan.exports.from_files import Source, sources_in
+
+    is_photo = given.suffix.lower() in PHOTO_SUFFIXES and is_file(given)
+    sources = [] if is_photo else sources_in(given, out)
+    if not (is_photo or given.is_dir()):
+        return sources
+
+    # These bring in the network's runtime, which a file's export need not wait for.
     from panoplan.inference.batch.discovery import Discovery
     from panoplan.inference.batch.folder_links import read_links
     from panoplan.inference.batch.locating import locate
     from panoplan.inference.batch.saved_layouts import load_saved
 
-    is_photo = given.suffix.lower() in PHOTO_SUFFIXES and is_file(given)
-    sources = [] if is_photo else sources_in(given, out)
-    if not is_photo and (not given.is_dir() or (sources and not read_links(given).outputs)):
+    if sources and not read_links(given).outputs:
         return sources
-
     found, theirs = [], set()
     for photo in locate([given], None, Discovery()):
         file = photo.layout if is_file(photo.layout) or not photo.current else photo.current[0].file

@@ -34,20 +34,22 @@ class PhotoPacker:
     def __init__(self, count: int) -> None:
         self._share = min(max(_ALL_PHOTOS / max(count, 1), _LEAST_SHARE), _MOST_SHARE)
         self._spare = 0.0
-        self._step = 0
+        self._lengths: dict[tuple[int, int], int] = {}
 
     def pack(self, pixels: Array) -> bytes:
         self._spare += self._share
         sizes = {pixels.shape[1]: pixels}
-        # A shoot's photos are much alike, so the search starts near the last one's answer.
-        for step in range(max(self._step - 1, 0), len(_STEPS)):
-            width, quality = min(_STEPS[step][0], pixels.shape[1]), _STEPS[step][1]
+        steps = [(min(width, pixels.shape[1]), quality) for width, quality in _STEPS]
+        # A shoot's photos are much alike, so what the last one needed says what is worth a try.
+        likely = (step for step in steps if self._lengths.get(step, 0) <= self._spare)
+        for width, quality in dict.fromkeys([*likely, steps[-1]]):
             if width not in sizes:
                 sizes[width] = narrowed(pixels, width)
             data = jpeg_at(sizes[width], quality)
+            self._lengths[width, quality] = len(data)
             if len(data) <= self._spare:
                 break
-        self._step, self._spare = step, self._spare - len(data)
+        self._spare -= len(data)
         return data
 
 
