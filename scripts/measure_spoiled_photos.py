@@ -19,6 +19,7 @@ from panoplan.errors import PhotoError
 from panoplan.panorama.loading import load_photo
 
 UNTOUCHED, SAVED_AGAIN = "untouched", "saved again and turned"
+SILENT = "OFF WITH NO WARNING"
 ABOUT_THE_PHOTO = {
     *("coverage_corrected", "uncertain_coverage", "dark_photo"),
     *("turned_upright", "uncertain_up", "pose_tags_ignored"),
@@ -56,7 +57,7 @@ def spoiled(predictor: Predictor, pixels: np.ndarray, kind: str, area: float) ->
         return ["within 20%"]
     if codes & ABOUT_THE_PHOTO:
         return ["off, and the cause is named"]
-    return ["off, with another warning" if codes else "OFF WITH NO WARNING"]
+    return ["off, with another warning" if codes else SILENT]
 
 
 def main() -> None:
@@ -85,8 +86,12 @@ def main() -> None:
     for kind in (UNTOUCHED, *KINDS, SAVED_AGAIN):
         if given.only in kind:
             photos = every_photo if kind == UNTOUCHED else sample
-            counts = Counter(outcome for path in photos for outcome in outcomes(kind, path))
+            found_in = [(outcome, path) for path in photos for outcome in outcomes(kind, path)]
+            counts = Counter(outcome for outcome, _ in found_in)
             print(f"{kind}, of {len(photos)}: {dict(counts.most_common())}", flush=True)
+            for outcome, path in found_in:
+                if outcome == SILENT or kind == UNTOUCHED:
+                    print(f"  {outcome}: {path}", flush=True)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,8 @@ class ModelSpec:
     """For a head on the shared backbone, the blocks that it reads. Otherwise it reads pixels."""
     tiles: int = 1
     """How many parts the backbone sees the view in."""
+    with_base: bool = False
+    """Whether the head also reads those blocks of the base backbone, after the small one's."""
     mirrored_pass: bool = False
     format_version: int = FORMAT_VERSION
 

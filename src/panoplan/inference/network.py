@@ -28,7 +28,7 @@ from panoplan.walls.fitters import FITTERS
 
 Outputs = dict[str, Array]
 Patches = dict[int, Array]
-"""The backbone's features (rows, columns, WIDTH) of the view, by the block that gave them."""
+"""The small backbone's features (rows, columns, WIDTH) of the view, by the block that gave them."""
 
 _WHOLE_SCENE = ("ratio", "scene", "types")
 _MIRRORED_BOX = np.array([-1 if "right" in part else 1 for part in FIXTURE_BOX])[:, None, None]
@@ -107,6 +107,8 @@ class Network:
             raise ModelError("bad_model", "the model gives no ceiling and floor lines", path)
         taps, tiles = self.spec.taps, self.spec.tiles
         self._backbone = Backbone(taps, threads, tiles=tiles) if taps else None
+        with_base = taps and self.spec.with_base
+        self._base = Backbone(taps, threads, tiles=tiles, size="base") if with_base else None
 
     def _run(self, given: Array) -> Outputs:
         values = self._session.run(None, {self._input: given[None]})
@@ -121,8 +123,11 @@ class Network:
             image = rotate_panorama(pixels, rotation, size)
         views = [image, second_view(image)] if self.spec.mirrored_pass else [image]
         inputs = [self._backbone.features(view) if self._backbone else view for view in views]
-        outputs = reduce(merge_passes, map(self._run, inputs))
-        return read_outputs(outputs), self._patches(inputs) if self._backbone else {}
+        patches = self._patches(inputs) if self._backbone else {}
+        if self._base:
+            pairs = zip(inputs, map(self._base.features, views), strict=True)
+            inputs = [np.dstack(pair) for pair in pairs]
+        return read_outputs(reduce(merge_passes, map(self._run, inputs))), patches
 
     def _patches(self, passes: list[Array]) -> Patches:
         first, *others = passes

@@ -42,12 +42,22 @@ def load_weights(
     optimiser: Optimizer | None = None,
     optional: str | tuple[str, ...] = (),
 ) -> dict[str, Any]:
-    """Restore what `save_weights` wrote, and return its facts.
-
-    Weights whose names start with `optional` are loaded where the file and the network share them.
-    """
+    """Restore what `save_weights` wrote, and return its facts."""
     facts, tensors = _read(path, with_tensors=True)
     moments = {name: tensors.pop(name) for name in list(tensors) if name.startswith(_OPTIMISER)}
+    put_weights(network, tensors, path, optional)
+    if optimiser is not None:
+        _restore_moments(optimiser, moments)
+    return facts
+
+
+def put_weights(
+    network: nn.Module,
+    tensors: Mapping[str, Tensor],
+    path: Path,
+    optional: str | tuple[str, ...] = (),
+) -> None:
+    """Weights whose names start with `optional` are loaded where both sides have them."""
     weights = {name: value for name, value in tensors.items() if not name.startswith(optional)}
     for name, own in network.state_dict().items():
         if name.startswith(optional):
@@ -57,9 +67,10 @@ def load_weights(
     except RuntimeError as error:
         message = "these weights belong to another network; use its preset, size and plug-ins"
         raise ModelError("weights_mismatch", message, path) from error
-    if optimiser is not None:
-        _restore_moments(optimiser, moments)
-    return facts
+
+
+def read_tensors(path: Path) -> dict[str, Tensor]:
+    return _read(path, with_tensors=True)[1]
 
 
 def read_facts(path: Path) -> dict[str, Any]:

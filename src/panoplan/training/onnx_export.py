@@ -18,6 +18,7 @@ from panoplan.system.files import write_atomic
 
 _OPSET = 17
 _SMALL_WEIGHT = 1000
+_HALF = ".half"
 
 
 def export_onnx(
@@ -44,6 +45,7 @@ def to_onnx(
 
     The dicts' keys become the graph's names, and the shapes are fixed to those of `inputs`.
     `half_weights` stores large weights as float16, which halves the file; it still runs in float32.
+    `read_weights` can read such a graph.
     """
     expected: dict[str, Tensor] = module.eval()(*inputs.values())
     stream = io.BytesIO()
@@ -59,6 +61,8 @@ def to_onnx(
             output_names=list(expected),
             opset_version=_OPSET,
             dynamo=False,
+            # The runtime folds them anyway, and this leaves each weight under its own name.
+            do_constant_folding=not half_weights,
         )
     model = onnx.load_from_string(stream.getvalue())
     if half_weights:
@@ -70,11 +74,19 @@ def to_onnx(
     return graph
 
 
+def read_weights(path: Path) -> dict[str, Tensor]:
+    """The weights in a graph that was exported with `half_weights`, by their names in torch."""
+    return {
+        weight.name.removesuffix(_HALF): torch.tensor(onnx.numpy_helper.to_array(weight))
+        for weight in onnx.load(path, load_external_data=False).graph.initializer
+    }
+
+
 def _halve_weights(graph: onnx.GraphProto) -> None:
     for weight in graph.initializer:
         if weight.data_type == onnx.TensorProto.FLOAT and math.prod(weight.dims) > _SMALL_WEIGHT:
             name, half = weight.name, onnx.numpy_helper.to_array(weight).astype(np.float16)
-            weight.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}.half"))
+            weight.CopyFrom(onnx.numpy_helper.from_array(half, name + _HALF))
             cast = onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT)
             graph.node.insert(0, cast)
 

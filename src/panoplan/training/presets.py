@@ -18,6 +18,7 @@ _PAPERS = "panoplan.training.papers.recipe:PaperRecipe"
 PRESETS = {
     "fast": _SHIPPED,
     "accurate": _SHIPPED,
+    "large": _SHIPPED,
     "ibarle": _PAPERS,
     "ricoh": _PAPERS,
     "horizonnet": _PAPERS,

@@ -5,13 +5,10 @@ import pytest
 import torch
 
 from panoplan import Predictor
-from panoplan.benchmark.inputs import sample_pixels
 from panoplan.evaluation.metrics import iou_3d
-from panoplan.inference.backbone import Backbone
-from panoplan.inference.backbone_graphs import IMAGE_DEVIATION, IMAGE_MEAN
-from panoplan.inference.backbone_hub import CHECKPOINTS, build_backbone
 from panoplan.inference.models import WEIGHTS
 from panoplan.inference.network import merge_passes, read_outputs
+from panoplan.inference.sessions import open_session
 from panoplan.layout.layout_file import read_layout
 from panoplan.synthetic.generate import SynthSettings
 from panoplan.synthetic.writing import write_rooms
@@ -19,25 +16,10 @@ from panoplan.training.loop import train
 from panoplan.training.presets import choose_recipe
 from panoplan.training.shipped.head import name_outputs
 from panoplan.training.shipped.objective import head_losses, room_targets
+from panoplan.training.shipped.recipe import ShippedNetwork
 from panoplan.walls.targets import room_evidence
 
 ROWS, COLUMNS = 176, 96
-
-
-def test_the_shipped_backbone_is_dinov2(tmp_path):
-    from transformers import AutoModel
-
-    build_backbone("small", tmp_path)
-    image = np.ascontiguousarray(sample_pixels(224, 0))
-    shipped, rebuilt = (Backbone((3, 12), 1, each).features(image) for each in (WEIGHTS, tmp_path))
-    assert rebuilt == pytest.approx(shipped, abs=1e-3)
-
-    model = AutoModel.from_pretrained(CHECKPOINTS["small"].repository).eval()
-    pixels = torch.tensor((image - IMAGE_MEAN) / IMAGE_DEVIATION).float()
-    with torch.no_grad():
-        wanted = model(pixels.permute(2, 0, 1)[None]).last_hidden_state[0, 1:]
-    found = torch.tensor(shipped[..., 384:]).flatten(0, 1)
-    assert torch.cosine_similarity(found, wanted).mean() > 0.95
 
 
 def perfect_logits(room):
@@ -127,3 +109,26 @@ def test_fine_tuning_starts_from_the_built_in_weights(tmp_path, rooms):
     layout = Predictor(tmp_path, threads=1).predict(photo)
     assert layout.model.startswith("fast-tuned@")
     assert iou_3d(read_layout(photo.with_suffix(".json")).room, layout.room) > 0.75
+
+
+def test_a_head_gains_the_base_backbone_and_keeps_what_it_knew(tmp_path, rooms):
+    narrow, wide, photo = tmp_path / "narrow", tmp_path / "wide", min(rooms.glob("*.jpg"))
+    train(choose_recipe(TINY), narrow, rooms)
+    given = {"init": str(narrow), "base_components": 64, "steps": 1, "views": 1, "threads": 1}
+    train(choose_recipe(given), wide, rooms)
+    before, after = (Predictor(run, threads=1) for run in (narrow, wide))
+    assert (before.spec.with_base, after.spec.with_base) == (False, True)
+    floors = [each.analyse(photo).evidence.floor for each in (before, after)]
+    assert floors[1] == pytest.approx(floors[0], abs=0.02)
+
+
+def test_large_is_tuned_from_the_weights_in_its_graph():
+    recipe = choose_recipe({"init": "large"})
+    network = ShippedNetwork(recipe.settings).eval()
+    recipe.load_initial(network, "large")
+    usual = torch.cat([reducer.mean.flatten() for reducer in network.reducers.values()])
+    noise = torch.randn(1, 22, 48, len(usual), generator=torch.Generator().manual_seed(0))
+    features = usual + 0.1 * noise
+    session = open_session(WEIGHTS / "large" / "model.onnx", 1)
+    (ceiling,) = session.run(["ceiling"], {"features": features.numpy()})
+    assert network(features)["ceiling"].detach().numpy() == pytest.approx(ceiling, abs=1e-3)

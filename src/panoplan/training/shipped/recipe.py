@@ -12,12 +12,11 @@ from torch import Tensor, nn
 
 from panoplan.datasets.sample import NOT_A_ROOM
 from panoplan.geometry.frame import Array
-from panoplan.inference.backbone import PATCH, WIDTH
+from panoplan.inference.backbone import PATCH, WIDTHS, BackboneSize
 from panoplan.inference.model_spec import MODEL_FILE, ModelSpec
-from panoplan.inference.models import BUILT_IN, model_folder
 from panoplan.panorama.view import view_latitudes
 from panoplan.system.cpus import available_cpus
-from panoplan.training.checkpoints import load_weights, save_weights
+from panoplan.training.checkpoints import put_weights, read_tensors, save_weights
 from panoplan.training.onnx_export import export_onnx
 from panoplan.training.recipe import Batch, ParameterGroup, Recipe, Reporter, TrainingData
 from panoplan.training.rooms import choose_rooms
@@ -25,6 +24,7 @@ from panoplan.training.run_folder import RunFolder
 from panoplan.training.shipped.detail_objective import detail_losses, detail_targets
 from panoplan.training.shipped.features import (
     LEVELS_PER_DEVIATION,
+    CachedFeatures,
     FeatureMaker,
     View,
     training_views,
@@ -38,9 +38,12 @@ from panoplan.training.shipped.head import (
 )
 from panoplan.training.shipped.objective import head_losses, room_targets
 from panoplan.training.shipped.settings import COMMON, FINE_TUNING, PRESETS, SMALL, ShippedSettings
+from panoplan.training.shipped.starting import HEAD_FILE, fit_bridge, initial_weights, widened
 
-HEAD_FILE = "head.safetensors"
-BACKBONE_PARAMETERS = {"embedding": 753_000, "block": 1_775_232}
+BACKBONE_PARAMETERS = {"small": (753_000, 1_775_232), "base": (1_506_000, 7_089_408)}
+"""In the embedding, and in each block."""
+REDUCERS: dict[BackboneSize, str] = {"small": "reducer", "base": "base_reducer"}
+"""Their names among the weights."""
 
 
 class ShippedNetwork(nn.Module):
@@ -49,22 +52,30 @@ class ShippedNetwork(nn.Module):
     def __init__(self, settings: ShippedSettings) -> None:
         super().__init__()
         self.floor_shift = settings.floor_shift
-        self.reducer = Reducer(len(settings.taps), settings.components)
-        inputs = len(settings.taps) * settings.components
+        taps = len(settings.taps)
+        self.reducers: dict[BackboneSize, Reducer] = {"small": Reducer(taps, settings.components)}
+        if settings.base_components:
+            self.reducers["base"] = Reducer(taps, settings.base_components, WIDTHS["base"])
+        for size, reducer in self.reducers.items():
+            self.add_module(REDUCERS[size], reducer)
+        inputs = taps * (settings.components + settings.base_components)
         self.head = Head(
             settings.rows, settings.columns, inputs, settings.channels, details=settings.details
         )
 
     def forward(self, features: Tensor) -> dict[str, Tensor]:
         limit = 127 / LEVELS_PER_DEVIATION  # As in the cache that the head learned from.
-        logits = self.head(self.reducer(features).clamp(-limit, limit))
+        parts = features.split([each.mean.numel() for each in self.reducers.values()], dim=-1)
+        reduced = [each(part) for each, part in zip(self.reducers.values(), parts, strict=True)]
+        logits = self.head(torch.cat(reduced, dim=-1).clamp(-limit, limit))
         return name_outputs(logits, self.floor_shift)
 
 
 @dataclass(frozen=True)
 class _Examples:
     views: Sequence[View]
-    features: Sequence[Array]
+    caches: Sequence[Sequence[Array]]
+    """Each backbone's features."""
     chosen: Array
     details: bool
     furnished: bool
@@ -74,7 +85,8 @@ class _Examples:
         return len(self.chosen)
 
     def example(self, index: int, rng: np.random.Generator) -> Batch:
-        view, features = self.views[self.chosen[index]], self.features[self.chosen[index]]
+        view = self.views[self.chosen[index]]
+        features = np.dstack([cache[self.chosen[index]] for cache in self.caches])
         size = len(features) * ROWS_PER_PATCH, features.shape[1] * COLUMNS_PER_PATCH
         sample, room = view.sample, view.room
         targets = room_targets(room, sample.tags, sample.openings_labelled, *size)
@@ -92,11 +104,13 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         "taps",
         "tiles",
         "components",
+        "base_components",
         "channels",
         "details",
         "mirrored_pass",
     )
-    _reducer: Reducer
+    _reducers: dict[BackboneSize, Reducer]
+    _caches: list[CachedFeatures]
 
     @classmethod
     def defaults(cls, preset: str, size: str, fine_tuning: bool) -> dict[str, Any]:
@@ -106,42 +120,55 @@ class ShippedRecipe(Recipe[ShippedSettings]):
     def prepare(self, dataset: Path | None, run: Path, reporter: Reporter) -> TrainingData:
         settings = self.settings
         rooms = choose_rooms(dataset, settings, run, reporter)
-        workers = settings.threads or available_cpus()
-        maker = FeatureMaker(
-            settings.rows, settings.columns, settings.taps, workers, settings.tiles
-        )
-        network = ShippedNetwork(settings)
-        self._reducer = network.reducer
         views = training_views(rooms, settings.views)
-        if RunFolder(run).checkpoint.exists():
-            load_weights(network, RunFolder(run).checkpoint)
-        elif settings.init is not None:
-            self.load_initial(network, settings.init)
-        else:
-            maker.fit(self._reducer, views)
-        features = maker.cache(
-            views,
-            self._reducer,
-            Path(settings.cache) if settings.cache else run / "features",
-            lambda done: reporter.progress("features", done, len(views)),
-        )
+        self._reducers = ShippedNetwork(settings).reducers
+        self._caches = [self._cache(size, views, run, reporter) for size in self._reducers]
         held = set(rooms.validation)
         is_held = np.array([view.sample in held for view in views])
         furnished = any(view.sample.room.fixtures for view in views)
         train, validation = (
-            _Examples(views, features, np.flatnonzero(chosen), settings.details, furnished)
+            _Examples(views, self._caches, np.flatnonzero(chosen), settings.details, furnished)
             for chosen in (~is_held, is_held)
         )
         return TrainingData(train, validation, rooms.fingerprint, settings.views)
 
+    def _cache(
+        self, size: BackboneSize, views: Sequence[View], run: Path, reporter: Reporter
+    ) -> CachedFeatures:
+        """One backbone's features, through the reducer that the run began with, or a new one."""
+        settings, reducer = self.settings, self._reducers[size]
+        workers = settings.threads or available_cpus()
+        maker = FeatureMaker(
+            settings.rows, settings.columns, settings.taps, workers, settings.tiles, size
+        )
+        weights, path = {}, RunFolder(run).checkpoint
+        if path.exists():
+            weights = read_tensors(path)
+        elif settings.init is not None:
+            weights, path = initial_weights(settings.init)
+        if f"{REDUCERS[size]}.basis" in weights:
+            own = {name: weights[f"{REDUCERS[size]}.{name}"] for name in reducer.state_dict()}
+            put_weights(reducer, own, path)
+        else:
+            maker.fit(reducer, views)
+        return maker.cache(
+            views,
+            reducer,
+            Path(settings.cache) if settings.cache else run / "features",
+            lambda done: reporter.progress("features", done, len(views)),
+        )
+
     def build_network(self) -> nn.Module:
         network = ShippedNetwork(self.settings)
-        network.reducer = self._reducer
+        for size, reducer in network.reducers.items():
+            reducer.load_state_dict(self._reducers[size].state_dict())
         return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def load_initial(self, network: nn.Module, model: str) -> None:
-        folder = model_folder(model) if model in BUILT_IN else Path(model)
-        load_weights(network, folder / HEAD_FILE, optional="head.details.")
+        weights, path = initial_weights(model)
+        if self.settings.base_components and "base_reducer.basis" not in weights:
+            weights = widened(weights, fit_bridge(*self._caches))
+        put_weights(network, weights, path, optional=("head.details.", "base_reducer."))
 
     def parameter_groups(self, network: Any) -> list[ParameterGroup]:
         hidden: list[nn.Parameter] = []
@@ -182,20 +209,22 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         settings = self.settings
         stored = copy.deepcopy(network).half()
         save_weights(stored, run / HEAD_FILE, {})
-        backbone = BACKBONE_PARAMETERS["embedding"] + BACKBONE_PARAMETERS["block"] * max(
-            settings.taps
+        backbones = sum(
+            BACKBONE_PARAMETERS[size][0] + BACKBONE_PARAMETERS[size][1] * max(settings.taps)
+            for size in self._reducers
         )
         spec = ModelSpec(
             name=settings.name or settings.preset + ("" if settings.init is None else "-tuned"),
             width=settings.columns * PATCH,
             height=settings.rows * PATCH,
-            parameters=backbone + sum(each.numel() for each in network.parameters()),
+            parameters=backbones + sum(each.numel() for each in network.parameters()),
             budget=budget,
             taps=settings.taps,
             tiles=settings.tiles,
+            with_base="base" in self._reducers,
             mirrored_pass=settings.mirrored_pass,
         )
-        shape = 1, settings.rows, settings.columns, len(settings.taps) * WIDTH
-        example = self._reducer.mean.flatten() + 0.1 * torch.randn(shape)
+        usual = torch.cat([reducer.mean.flatten() for reducer in self._reducers.values()])
+        example = usual + 0.1 * torch.randn(1, settings.rows, settings.columns, len(usual))
         path = run / MODEL_FILE
         export_onnx(network, {"features": example}, path, spec, tolerance=2e-2, half_weights=True)

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field, field_validator, model_validator
 
-from panoplan.inference.backbone import STAGES, WIDTH
+from panoplan.inference.backbone import STAGES, WIDTH, WIDTHS
 from panoplan.training.rooms import RoomSettings
 
 TAPS = tuple(tap for taps in STAGES.values() for tap in taps)
@@ -28,6 +28,8 @@ class ShippedSettings(RoomSettings):
     """The backbone sees the view in this many parts, side by side, which is quicker."""
     components: int = Field(160, gt=0, le=WIDTH)
     """Principal components kept of each tap."""
+    base_components: int = Field(0, ge=0, le=WIDTHS["base"])
+    """The same of the base backbone, which the head reads too unless this is 0."""
     channels: int = Field(96, gt=0)
     details: bool = False
     """Whether the head also gives the room's type, door leaves and fixtures."""
@@ -69,6 +71,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "accurate": {"rooms": 12_000, "homes": 1_100, "epochs": 7, "tiles": 3, "mirrored_pass": True},
     "fast": {"rooms": 8_000, "homes": 700, "epochs": 7, "tiles": 4},
 }
+PRESETS["large"] = PRESETS["accurate"] | {"base_components": 256}
 SMALL: dict[str, Any] = {"rooms": 1_000, "homes": 100, "epochs": 6}
 FINE_TUNING: dict[str, Any] = {
     "views": 4,
