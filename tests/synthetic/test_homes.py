@@ -46,6 +46,9 @@ def test_each_label_is_its_room_of_the_plan_seen_from_the_photo(guided):
         truth = home.truth()
         assert len(truth.photos) == len(home.shots)
         for photo, shot in zip(truth.photos, home.shots, strict=True):
+            if "on_steps" in shot.tags:
+                assert photo.room is None
+                continue
             seen = truth.layout_of(photo).room
             assert seen.floor_polygon == pytest.approx(shot.room.floor_polygon, abs=1e-6)
             assert seen.contains_camera
@@ -90,7 +93,7 @@ def test_by_the_guide_every_room_is_shot_and_each_photo_sees_an_earlier_one(guid
     linked = []
     for home in guided:
         assert {shot.room_id for shot in home.shots} == {room.id for room in home.truth().rooms}
-        assert len(home.shots) < 2.2 * len(home.truth().rooms)
+        assert len(home.shots) < 2.5 * len(home.truth().rooms)
         for index, shot in enumerate(home.shots):
             earlier = [each for each in home.shots[:index] if each.storey == shot.storey]
             if earlier and "on_steps" not in shot.tags:
@@ -98,7 +101,7 @@ def test_by_the_guide_every_room_is_shot_and_each_photo_sees_an_earlier_one(guid
                 ways = np.array([each.position for each in earlier]) - camera
                 turns = (np.arctan2(*ways.T) - shot.heading) / (2 * np.pi) + 0.5
                 linked.append((depth[(turns % 1 * WIDTH).astype(int)] > np.hypot(*ways.T)).any())
-    assert np.mean(linked) > 0.92
+    assert np.mean(linked) > 0.95
 
 
 def test_homes_have_what_homes_have(guided):

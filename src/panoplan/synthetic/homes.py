@@ -85,7 +85,9 @@ class RenderedHome:
         self.stage = Stage(self._house.scene)
         self.camera_height = _tripod_height(dice)
         self._rooms: dict[BuiltRoom, Room] = {}
-        stands = self._choose_stands(Survey(self._house, self.stage.solids, dice))
+        stands = self._choose_stands(
+            Survey(self._house, self.stage.solids, dice, self.camera_height)
+        )
         self.shots = tuple(
             self._shot(number, stand, dice) for number, stand in enumerate(stands, 1)
         )
@@ -165,7 +167,10 @@ class RenderedHome:
         )
 
     def truth(self) -> Home:
-        """The true plan, with every room, shot or not. Its photos refer to no files."""
+        """The true plan, with every room, shot or not. Its photos refer to no files.
+
+        A photo from the stairs stands in no room, since it is as much of the next storey.
+        """
         pitch, frame = (
             self._house.pitch,
             PhotoFrame.whole(self.settings.width, self.settings.width // 2),
@@ -190,7 +195,7 @@ class RenderedHome:
                     shot.position,
                     degrees(shot.heading) % 360,
                     shot.elevation - level * pitch,
-                    shot.room_id,
+                    None if "on_steps" in shot.tags else shot.room_id,
                     frame=frame,
                 )
                 for shot in self.shots

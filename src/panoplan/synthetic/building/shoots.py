@@ -3,6 +3,8 @@
 from math import dist
 
 import numpy as np
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial.distance import cdist
 
 from panoplan.geometry.frame import Array
 from panoplan.synthetic.building.house import BuiltRoom
@@ -12,6 +14,9 @@ _JUDGED = 24
 """Places that are compared in each room."""
 _REACH = 4.0
 """Floor farther than this from every photo needs one of its own."""
+_LONGEST_STEP = 4.5
+_COVERED, _SAVES_A_PHOTO = 0.9, 0.4
+_AT_THE_STAIRS = 1.0
 _EMPHASIS = {"bathroom": 1.5, "kitchen": 1.8, "hall": 1.5, "bedroom": 0.7, "balcony": 1.3}
 """Training favours the rooms that are hardest to measure."""
 _OFTEN_SKIPPED = ("closet", "utility", "garage", "balcony")
@@ -53,40 +58,60 @@ def by_the_guide(survey: Survey) -> list[Stand]:
     rooms = walk_order(survey.house.rooms)
     for room, following in zip(rooms, [*rooms[1:], None], strict=True):
         points, scores, covers = _judged(survey, room)
-        earlier = _positions(stands, room.storey)
-        linked = survey.sight(room.storey, earlier, points).any(axis=0) | (not len(earlier))
-        if scores[linked].max(initial=-9) < scores.max() - 0.4:
-            bridge = _bridge(survey, room, earlier, points, scores, scores[linked].max(initial=-9))
-            stands += bridge
-            linked = survey.sight(room.storey, _positions(stands, room.storey), points).any(axis=0)
+        stands += _at_the_stairs(survey, room, stands, going_up=False)
         covered = np.zeros(len(points), bool)
-        while covered.mean() < 0.8:
+        while covered.mean() < _COVERED:
             gain = covers[:, ~covered].mean(axis=1) if covered.any() else scores
-            best = int(np.argmax(gain + 10 * (linked & (gain > 0))))
-            stands.append(_stand(room, points[best]))
+            linked = _in_reach(survey, room, _positions(stands, room.storey), points).any(axis=0)
+            best = int(np.argmax(gain + _SAVES_A_PHOTO * (linked & (gain > 0))))
+            stands += _way_to(survey, _stand(room, points[best]), room, stands)
             covered |= covers[best]
-            linked |= survey.sight(room.storey, points[best : best + 1], points)[0]
         if following and following.storey != room.storey:
             hall = next(each for each in rooms if each.storey == room.storey)
-            stands += survey.steps(hall)[-1:]
+            stands += _at_the_stairs(survey, hall, stands, going_up=True)
+            steps = survey.steps(hall)
+            stands += steps[len(steps) // 2 :][:1]
     return stands
 
 
-def _bridge(
-    survey: Survey, room: BuiltRoom, earlier: Array, points: Array, scores: Array, to_beat: float
+def _in_reach(survey: Survey, room: BuiltRoom, sources: Array, targets: Array) -> Array:
+    near = cdist(sources, targets) < _LONGEST_STEP
+    return near & survey.sight(room.storey, sources, targets)
+
+
+def _at_the_stairs(
+    survey: Survey, hall: BuiltRoom, stands: list[Stand], going_up: bool
 ) -> list[Stand]:
-    """A photo before the door, or else in it, that links a good place to the `earlier` photos."""
-    source = next(each for each in survey.house.rooms if each.plan is room.plan.entered_from)
-    before = survey.free_places(source)[0][: 3 * _JUDGED]
-    near = np.argsort(np.hypot(*(before - points.mean(axis=0)).T))[:_JUDGED]
-    for options in ([_stand(source, point) for point in before[near]], survey.doorways(room)):
-        places = np.array([option.position for option in options]).reshape(-1, 2)
-        linked = survey.sight(room.storey, earlier, places).any(axis=0)
-        best = np.where(survey.sight(room.storey, places, points), scores, -9).max(axis=1)
-        best = np.where(linked, best, -9)
-        if best.max(initial=-9) > to_beat + 0.2:
-            return [options[int(best.argmax())]]
-    return []
+    """A photo at that end of the hall's stairs, unless one of `stands` is there already."""
+    end = survey.stair_end(hall, going_up)
+    if end is None:
+        return []
+    if any(stand.room is hall and dist(stand.position, end) < _AT_THE_STAIRS for stand in stands):
+        return []
+    points = survey.free_places(hall)[0]
+    return _way_to(survey, _stand(hall, points[np.hypot(*(points - end).T).argmin()]), hall, stands)
+
+
+def _way_to(survey: Survey, goal: Stand, room: BuiltRoom, stands: list[Stand]) -> list[Stand]:
+    """The fewest photos, each in sight of the last, that lead from `stands` to `goal`, and it."""
+    earlier = _positions(stands, room.storey)
+    if not len(earlier) or _in_reach(survey, room, earlier, np.array([goal.position])).any():
+        return [goal]
+    before = [each for each in survey.house.rooms if each.plan is room.plan.entered_from]
+    options = [goal, *survey.doorways(room)]
+    for each in (room, *(each for each in before if each.storey == room.storey)):
+        options += [_stand(each, point) for point in survey.free_places(each)[0][: 3 * _JUDGED]]
+    places = np.array([option.position for option in options])
+    # Of ways with as many photos, the one with even steps and none in a doorway.
+    costs = 1 + cdist(places, places) ** 2 / 200 + [0.3 * bool(option.tags) for option in options]
+    costs *= _in_reach(survey, room, places, places)
+    totals, nearer = dijkstra(costs, indices=0, return_predecessors=True)
+    seen = _in_reach(survey, room, earlier, places)
+    totals = totals + np.where(seen, cdist(earlier, places) ** 2 / 200, np.inf).min(axis=0)
+    way = [int(totals.argmin())]
+    while way[-1]:
+        way.append(nearer[way[-1]])
+    return [options[index] for index in way]
 
 
 def sparsely(survey: Survey) -> list[Stand]:
@@ -109,7 +134,7 @@ def densely(survey: Survey, count: int | None) -> list[Stand]:
     spacing, in_doorways = dice(1.0, 1.9), dice(0.05, 0.35)
     for room in rooms:
         stands += [stand for stand in survey.doorways(room)[:2] if dice.chance(in_doorways)]
-        stands += survey.steps(room)[:-1]
+        stands += [stand for stand in survey.steps(room) if stand not in stands]
     gaps = {}
     for room in rooms:
         points = survey.free_places(room)[0]
@@ -160,7 +185,7 @@ def scattered(survey: Survey, count: int) -> list[Stand]:
         elif kind == "garden":
             options.append(survey.garden())
         elif kind == "steps":
-            options += [stand for hall in weights for stand in survey.steps(hall)]
+            options += [stand for hall in weights for stand in survey.steps(hall)[::2]]
         elif kind == "worktop":
             options.append(survey.worktop(room))
         else:

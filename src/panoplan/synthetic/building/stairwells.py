@@ -33,7 +33,7 @@ def build_stairs(
         stairs.flight(foot, well.width, risers - 1, run, rise, grounded)
         edge = foot.at(_open_side(site, well) * (well.width / 2 - 0.04), 0, rise)
         stairs.balustrade(edge, well.length, pitch - rise)
-        steps = (risers // 3, 2 * risers // 3)
+        steps = (risers // 3, risers // 2 - 1, 2 * risers // 3)
         return [(*foot.point(0, (step + 0.5) * run), (step + 1) * rise) for step in steps]
     count, width = (risers + 1) // 2 - 1, well.width / 2
     rise, run = pitch / (2 * count + 2), min(0.25, (well.length - 0.85) / count)

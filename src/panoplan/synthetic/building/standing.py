@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from shapely import Polygon
+from shapely import Polygon, affinity
 
 from panoplan.geometry.frame import Array
 from panoplan.synthetic.building.doors import open_leaves
@@ -27,6 +27,7 @@ from panoplan.synthetic.render.scene import (
 _TALLEST = 1.85
 """A camera on the highest tripod, with a little to spare."""
 _WALL_GAP, _LEG_ROOM = 0.25, 0.2
+_BULKY = 0.25
 _PASSABLE = 1.0
 """A leaf that is open less than this, in radians, blocks the view."""
 
@@ -48,8 +49,9 @@ class Stand:
 class Survey:
     """A house's free floor and lines of sight, worked out room by room as they are asked for."""
 
-    def __init__(self, house: House, solids: Array, dice: Dice) -> None:
+    def __init__(self, house: House, solids: Array, dice: Dice, camera_height: float) -> None:
         self.house, self._solids, self.dice = house, solids, dice
+        self._camera_height = camera_height
         self._free: dict[BuiltRoom, tuple[Array, Array]] = {}
         self._open: dict[int, shapely.Geometry] = {}
 
@@ -124,6 +126,17 @@ class Survey:
         places = self.house.steps.get(hall.storey, []) if "stairs" in hall.tags else []
         return [Stand(hall, (x, y), z, tags=("on_steps", "stairs_down")) for x, y, z in places]
 
+    def stair_end(self, hall: BuiltRoom, going_up: bool) -> Array | None:
+        """A step clear of the stairs that lead up from a hall, or of those that arrive in it."""
+        well = self.house.well
+        if not well or "stairs" not in hall.tags:
+            return None
+        if hall.storey - (not going_up) not in self.house.steps:
+            return None
+        across = well.turn * well.width / (4 if going_up else -4)
+        along = -0.5 if going_up or well.turn else well.length + 0.5
+        return np.array(Spot(self.house.scene, *well.foot, 0, well.angle).point(across, along))
+
     def garden(self) -> Stand | None:
         if self.house.garden is None or self.house.garden.is_empty:
             return None
@@ -134,7 +147,7 @@ class Survey:
         return Stand(None, tuple(points[0]), GROUND, tags=("not_a_room",)) if points else None
 
     def sight(self, storey: int, sources: Array, targets: Array) -> Array:
-        """(sources, targets): whether no wall or door leaf stands between two points."""
+        """(sources, targets): whether no wall, leaf or tall furniture stands between two points."""
         if storey not in self._open:
             self._open[storey] = self._open_floor(storey)
             shapely.prepare(self._open[storey])
@@ -142,11 +155,12 @@ class Survey:
         return shapely.covers(self._open[storey], shapely.linestrings(ends))
 
     def _open_floor(self, storey: int) -> shapely.Geometry:
-        floors, leaves = [], []
+        floors, leaves, furniture = [], [], []
         for room in self.house.rooms:
             if room.storey != storey:
                 continue
             floors.append(room.plan.shape)
+            furniture += self._tall_furniture(room)
             for wall in room.plan.walls:
                 for hole in wall.holes:
                     door, at, reach = hole.door, wall.middle_of(hole), hole.width / 2 - 0.1
@@ -163,6 +177,18 @@ class Survey:
                             (left, -hole.depth),
                         )
                         floors.append(Polygon([at.point(x, y) for x, y in corners]))
-        return shapely.union_all(floors) - shapely.union_all(
-            shapely.buffer(leaves, 0.04, quad_segs=1)
-        )
+        in_the_way = [*shapely.buffer(leaves, 0.04, quad_segs=1), *furniture]
+        return shapely.union_all(floors) - shapely.union_all(in_the_way)
+
+    def _tall_furniture(self, room: BuiltRoom) -> list[Polygon]:
+        """The plans of the wardrobes and the like that stand level with the camera."""
+        solids = self._solids[room.solids]
+        above = solids[:, CENTRE + 2] - room.storey * self.house.pitch - self._camera_height
+        is_bulky = solids[:, HALF : HALF + 2].min(axis=1) > _BULKY / 2
+        is_level = (abs(above) < solids[:, HALF + 2]) & (solids[:, TILT] == 0)
+        plans = []
+        for solid in solids[is_bulky & is_level & (solids[:, ROLE] != SHELL)]:
+            x, y = solid[HALF : HALF + 2]
+            turned = affinity.rotate(shapely.box(-x, -y, x, y), solid[YAW], use_radians=True)
+            plans.append(affinity.translate(turned, *solid[CENTRE : CENTRE + 2]))
+        return plans
