@@ -8,6 +8,7 @@ import shapely
 
 from panoplan.geometry.frame import angles_to_direction, column_longitudes, turn_plan, yaw_rotation
 from panoplan.geometry.polygon import as_clockwise, cast_rays, inward_normals
+from panoplan.joining import miniature
 from panoplan.joining.patches import COLUMNS, LATITUDES, LENGTH, unit
 from panoplan.joining.signature import BYTE_SCALE, LONGITUDES, RAYS, Signature, as_complex
 
@@ -62,10 +63,23 @@ class BoxHome:
         flat = as_complex(rays)
         seen = np.abs(flat) < cast_rays(sight, np.angle(flat))[0] + 1e-6
         ceiling = CEILING / height - 1
-        points = self._patch_points(sight, ceiling) @ yaw_rotation(turn).T * height + (x, y, height)
-        # The two faces of a wall look nothing alike.
-        phases = self.phases * (1 + space.area)
-        patches = unit(np.cos(points @ self.waves + phases) + self.style)
+
+        def pattern(columns, latitudes, length, fineness=1):
+            points = self._points_seen(sight, ceiling, columns, latitudes)
+            points = points @ yaw_rotation(turn).T * height + (x, y, height)
+            # The two faces of a wall look nothing alike.
+            phases = self.phases[:length] * (1 + space.area)
+            found = np.cos(fineness * points @ self.waves[:, :length] + phases)
+            for door in self.shut:  # But a door's two faces do.
+                leaf = shapely.box(*door).buffer(0.01)
+                found[shapely.contains_xy(leaf, points[..., 0], points[..., 1])] = np.cos(
+                    self.phases[:length]
+                )
+            return found
+
+        patches = unit(pattern(COLUMNS, LATITUDES, LENGTH) + self.style)
+        rows = (0.5 - (np.arange(miniature.HEIGHT) + 0.5) / miniature.HEIGHT) * miniature.SPAN
+        colours = sum(np.split(pattern(miniature.WIDTH, rows, 12, fineness=2.5), 4, axis=-1))
         defaults = {
             "yaw": 0.3,
             "ceiling": ceiling,
@@ -81,6 +95,7 @@ class BoxHome:
             "windows": np.zeros(RAYS),
             "patches": np.rint(patches * BYTE_SCALE).astype(np.int8),
             "tints": np.zeros((len(LATITUDES), COLUMNS, 2), np.float32),
+            "miniature": (128 + 15 * colours).astype(np.uint8),
             "rays": unit(rays[seen]).astype(np.float32),
             "descriptors": np.rint(self.descriptors[seen] * BYTE_SCALE).astype(np.int8),
             "kinds": (np.flatnonzero(seen) % 3).astype(np.int8),
@@ -96,8 +111,8 @@ class BoxHome:
         return ends if np.angle(ends[1] / ends[0]) > 0 else ends[::-1]
 
     @staticmethod
-    def _patch_points(sight, ceiling):
-        longitudes, latitudes = column_longitudes(COLUMNS), LATITUDES[:, None]
+    def _points_seen(sight, ceiling, columns, latitudes):
+        longitudes, latitudes = column_longitudes(columns), latitudes[:, None]
         to_wall = cast_rays(sight, longitudes)[0] / np.cos(latitudes)
         to_level = np.where(latitudes > 0, ceiling, -1) / np.sin(latitudes)
         return angles_to_direction(longitudes, latitudes) * np.minimum(to_wall, to_level)[..., None]

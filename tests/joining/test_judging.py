@@ -5,8 +5,8 @@ import pytest
 
 from panoplan.joining.judging import judge_pair
 from panoplan.joining.pairs.offsets import Offsets
-from panoplan.joining.pairs.scoring import Pair
-from panoplan.joining.verifier import Judge, as_records
+from panoplan.joining.pairs.scoring import Pair, score_pair
+from panoplan.joining.verifier import Judge, as_records, shipped_verifier
 
 WALLS = {"least_wall_on_wall": np.array([0.5])}
 
@@ -51,3 +51,19 @@ def test_a_nearer_ceiling_makes_a_climb_a_taller_tripod(make_flat, photo):
 def test_rooms_that_agree_on_walls_but_few_keypoints_are_not_one(photo):
     assert judge_climb(photo, photo, 0, odds=2.5)[1] > 0.9
     assert judge_climb(photo, photo, 0, odds=2.5, keypoint_share=0.15)[1] < 0.5
+
+
+def test_keypoints_vouch_for_a_photo_that_takes_the_floor_above_for_its_own(photo):
+    features = {"keypoints": 50, "keypoints_lead": 40, "keypoint_share": 0.6, "distance": 0.5}
+    records = as_records({name: np.array([value]) for name, value in features.items()} | WALLS)
+    pair = Pair(Offsets.from_rows(np.array([[0, 0, 0.5, -0.5, 0.5]])), records, np.empty((0, 2)))
+    judge = Judge(np.array(["keypoints"]), np.zeros((1, 1)), np.zeros(1), np.ones(1), -4)
+    assert judge_pair(photo, replace(photo, stairs=0.9), pair, judge)[1] > 0.99
+    assert judge_pair(photo, photo, pair, judge)[1] < 0.05
+
+
+def test_a_patterned_wall_does_not_put_two_photos_on_one_spot(make_flat, photo):
+    elsewhere = replace(photo, miniature=make_flat().photo(2.5, 3.5).miniature)
+    pair, judge = score_pair(photo, elsewhere), shipped_verifier().pairs
+    assert len(judge_pair(photo, photo, pair, judge)[1]) == 1
+    assert len(judge_pair(photo, elsewhere, pair, judge)[1]) > 1

@@ -8,6 +8,7 @@ from panoplan.geometry.frame import wrap_angle
 from panoplan.joining import gathering, links
 from panoplan.joining.place import MAX_PHOTOS, place
 from panoplan.joining.placing import Placing
+from panoplan.layout.layout import ROOM_TYPES
 
 QUARTER = np.pi / 2
 STANDS = [
@@ -114,10 +115,19 @@ def test_two_homes_with_one_plan_stay_apart(make_flat, photos, cache):
     assert [list(loose.part.poses) for loose in placing.loose] == [[7, 8, 9]]
 
 
+@pytest.mark.parametrize("kitchens", [1, 2])
+def test_a_shut_door_is_no_evidence_where_there_are_two_kitchens(make_flat, kitchens):
+    kitchen = np.array([kind == "kitchen" for kind in ROOM_TYPES], float)
+    flat, other = make_flat(shut=[1]), make_flat(seed=1)
+    photos = [flat.photo(*stand, types=kitchen * (stand == STANDS[3])) for stand in STANDS]
+    photos += [other.photo(*stand, types=kitchen * (kitchens - 1)) for stand in STANDS[3:5]]
+    assert (6 in place(photos).storeys[0].poses) == (kitchens == 1)
+
+
 def test_a_room_behind_a_shut_door_fills_the_only_gap(make_flat):
     flat = make_flat(shut=[1])
     (storey,) = place([flat.photo(*stand) for stand in STANDS]).storeys
-    assert [ends[0] for ends in storey.through_shut_doors] == [6]
+    assert len(storey.poses) == len(STANDS)
     assert max(misses(storey, STANDS)) < 0.05
 
 

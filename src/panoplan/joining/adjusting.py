@@ -1,7 +1,8 @@
-"""Bundle adjustment: moves a group's cameras until their keypoints meet, at the true size.
+"""Bundle adjustment: moves a group's cameras until their keypoints and their walls meet.
 
-A camera has a position and a small rotation from its merged pose. A point has one unknown, its
-inverse depth from its anchor, so the points drop out of each Gauss-Newton step at little cost.
+A camera has a position, a small rotation from its merged pose, and the growth that its outline
+needs. A point has one unknown, its inverse depth from its anchor, so the points drop out of each
+Gauss-Newton step at little cost.
 """
 
 from collections.abc import Sequence
@@ -16,8 +17,10 @@ from panoplan.geometry.frame import Array, wrap_angle
 from panoplan.joining.links import Links
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.patches import unit
+from panoplan.joining.plan.viewpoint import trust_in
 from panoplan.joining.signature import Signature, as_complex, ray_index
 from panoplan.joining.tracks import Tracks
+from panoplan.joining.wall_ties import WallTies, wall_ties
 
 # Standard errors, in radians and camera heights.
 SIGHTING_ERROR = np.radians(0.15)
@@ -27,9 +30,17 @@ FLOOR_ERROR = 0.015
 WALL_ERROR = 0.05
 WALL_SAY = 4.0
 """A photo's walls share their error, so together they count as this many points."""
+FEW_ON_THE_FLOOR = 15
+"""So few points near a photo's floor may as well be on a rug, or on the feet of furniture."""
+GROWTH_ERROR = 0.025
+ALONG_ERROR = 0.05
+"""Of a link's length, as a share."""
+TIE_SAY = 2.0
 LINK_SHORTFALL = 1.03
 """The search favours overlap, and so puts photos a little too near each other."""
-_LOOSENESS = (12, 8, 5, 3, 2, 1.5, 1, 1, 1, 1, 1, 1)
+_LOOSENESS = (12, 8, 5, 3, 2, 1.5)
+_WALL_TOLERANCES = (4.0, 3.0, 2.0, 2.0, 1.5, 1.5, 1.5)
+_UNKNOWNS, _GROWTH = 7, 6
 _UP = np.array([0.0, 0.0, 1.0])
 
 
@@ -73,7 +84,7 @@ class Bundle:
         self._viewers = np.searchsorted(members, tracks.viewers)
         self._scales = poses.scale
         self._turns = poses.turn
-        self._cameras = np.column_stack([poses.travel, np.zeros((len(members), 3))])
+        self._cameras = np.column_stack([poses.travel, np.zeros((len(members), 4))])
         self._nearness = np.zeros(len(tracks.anchors))
         self._room_depths = np.ones(len(tracks.anchors))
         self._misses = np.zeros(len(tracks.points))
@@ -94,14 +105,35 @@ class Bundle:
             self._step([self._link_equations(), self._tilt_equations()])
         self._triangulate()
         for looseness in _LOOSENESS:
-            equations = [
-                self._link_equations(),
-                self._tilt_equations(),
-                self._sighting_equations(looseness),
-            ]
-            if looseness <= 2:
-                equations.append(self._surface_equations(looseness))
-            self._step(equations)
+            self._step(self._keypoint_equations(looseness))
+        levels, start = wall_ties(self._photos, self.poses), self._cameras.copy()
+        for tolerance in _WALL_TOLERANCES:
+            self._step(
+                [
+                    *self._keypoint_equations(1),
+                    *(self._wall_equations(ties, start, tolerance) for ties in levels),
+                    self._surface_equations(tolerance / _WALL_TOLERANCES[-1]),
+                    self._growth_equations(),
+                ]
+            )
+
+    def _keypoint_equations(self, looseness: float) -> list[Equations]:
+        return [self._link_equations(), self._tilt_equations(), self._sighting_equations(looseness)]
+
+    def _wall_equations(self, ties: WallTies, start: Array, tolerance: float) -> Equations:
+        """`start` holds the cameras as they were when the walls were tied."""
+        unknowns = np.hstack([_UNKNOWNS * own[:, None] + [0, 1, _GROWTH] for own in ties.owners])
+        moved = (self._cameras - start).ravel()[unknowns]
+        misses = ties.walls.misfits + (ties.slopes * moved).sum(axis=1)
+        weights = TIE_SAY * ties.walls.weights(misses, tolerance)
+        return Equations(misses, unknowns, ties.slopes, weights)
+
+    def _growth_equations(self) -> Equations:
+        growth = self._cameras[:, _GROWTH]
+        trust = np.array([trust_in(photo.confidence) for photo in self._photos])
+        weights = trust / (GROWTH_ERROR**2 + growth**2 / 2.25)
+        unknowns = _UNKNOWNS * np.arange(len(growth))[:, None] + _GROWTH
+        return Equations(growth, unknowns, np.ones(unknowns.shape), weights)
 
     def height_votes(self, heights: Array) -> Array:
         """(photos, heights): how many points each camera height puts on the room's surfaces."""
@@ -132,14 +164,14 @@ class Bundle:
             normal[:cameras, :cameras] + sparse.eye_array(cameras) - (mixed * spread) @ mixed.T
         )
         moves = spsolve(reduced.tocsc(), mixed @ (spread * pull[cameras:]) - pull[:cameras])
-        self._cameras += moves.reshape(-1, 6)
+        self._cameras += moves.reshape(-1, _UNKNOWNS)
         self._nearness -= spread * (pull[cameras:] + mixed.T @ moves)
         self._nearness = self._nearness.clip(0.01, 8)
 
     def _rays(self) -> tuple[Array, Array, Array]:
         """For each sighting: the anchor's ray, the viewer's, and the way from viewer to anchor."""
         turned = Rotation.from_rotvec(-self._turns[:, None] * _UP)
-        matrices = (Rotation.from_rotvec(self._cameras[:, 3:]) * turned).as_matrix()
+        matrices = (Rotation.from_rotvec(self._cameras[:, 3:6]) * turned).as_matrix()
         points = self._tracks.points
         anchors = self._anchors[points]
         own = np.einsum("nij,nj->ni", matrices[anchors], self._tracks.anchor_rays[points])
@@ -174,7 +206,8 @@ class Bundle:
             flat @ baselines[..., None],
         ]
         unknowns = [
-            6 * photos[:, None] + np.arange(6) for photos in (self._anchors[points], self._viewers)
+            _UNKNOWNS * photos[:, None] + np.arange(6)
+            for photos in (self._anchors[points], self._viewers)
         ]
         unknowns.append(self._cameras.size + points[:, None])
         self._misses = np.linalg.norm(unit(towards) - seen, axis=1)
@@ -191,18 +224,25 @@ class Bundle:
         drops = -self._tracks.anchor_rays[:, 2]
         on_floor = drops * self._room_depths > 0.999
         misses = np.log(self._nearness * self._room_depths * self._scales[self._anchors])
-        counts = np.bincount(self._anchors, ~on_floor, len(self._photos))
-        say = np.where(
-            on_floor, 1, self._solid * (WALL_SAY / counts.clip(min=WALL_SAY))[self._anchors]
-        )
+        misses += self._cameras[self._anchors, _GROWTH] * ~on_floor
+        near_floor = on_floor & (np.abs(misses) < 1.3 * FLOOR_ERROR * looseness)
+        floors = np.bincount(self._anchors, near_floor, len(self._photos))
+        walls = np.bincount(self._anchors, ~on_floor, len(self._photos))
+        floor_say = floors**2 / (floors**2 + FEW_ON_THE_FLOOR**2)
+        wall_say = WALL_SAY / walls.clip(min=WALL_SAY)
+        say = np.where(on_floor, floor_say[self._anchors], self._solid * wall_say[self._anchors])
         errors = np.where(on_floor, FLOOR_ERROR * looseness, WALL_ERROR)
         usual = np.abs(self._scales[self._anchors] - 1) < 0.02
         weights = _robust(misses, errors) * say * usual
-        unknowns = self._cameras.size + np.arange(len(misses))
-        return Equations(misses, unknowns[:, None], 1 / self._nearness[:, None], weights)
+        unknowns = [
+            self._cameras.size + np.arange(len(misses)),
+            _UNKNOWNS * self._anchors + _GROWTH,
+        ]
+        slopes = [1 / self._nearness, ~on_floor]
+        return Equations(misses, np.column_stack(unknowns), np.column_stack(slopes), weights)
 
     def _tilt_equations(self) -> Equations:
-        unknowns = (6 * np.arange(len(self._photos))[:, None] + [3, 4]).reshape(-1, 1)
+        unknowns = (_UNKNOWNS * np.arange(len(self._photos))[:, None] + [3, 4]).reshape(-1, 1)
         weights = np.full(len(unknowns), TILT_ERROR**-2)
         return Equations(self._cameras[:, 3:5].ravel(), unknowns, np.ones(unknowns.shape), weights)
 
@@ -229,7 +269,7 @@ class Bundle:
         rises, climbs = np.abs([self._links.offsets.rise, self._links.offsets.step])
         errors = np.stack(
             [
-                0.06 + 0.1 * lengths + 0.5 * climbs,
+                0.06 + ALONG_ERROR * lengths + 0.5 * climbs,
                 0.02 + 0.02 * lengths,
                 0.02 + 0.1 * rises + 0.4 * climbs,
                 np.full(len(lengths), TURN_ERROR),
@@ -237,7 +277,9 @@ class Bundle:
             axis=1,
         )
         weights = self._links.chances[:, None] / (errors**2 + misses**2 / 2)
-        unknowns = np.hstack([6 * photos[:, None] + [0, 1, 2, 5] for photos in (second, first)])
+        unknowns = np.hstack(
+            [_UNKNOWNS * photos[:, None] + [0, 1, 2, 5] for photos in (second, first)]
+        )
         return Equations(
             misses.ravel(),
             unknowns.repeat(4, axis=0),

@@ -15,7 +15,7 @@ from panoplan.joining.arranging import arrange
 from panoplan.joining.home_scale import usual_height, with_own_heights
 from panoplan.joining.placing import Placing, Pose
 from panoplan.joining.plan.fusing import FusedRoom, fuse
-from panoplan.joining.plan.viewpoint import Viewpoint
+from panoplan.joining.plan.viewpoint import Viewpoint, trust_in
 from panoplan.joining.room_names import name_from_photos, with_names
 from panoplan.joining.shot import Shot
 from panoplan.joining.spare_rooms import with_spare_bedrooms
@@ -24,7 +24,6 @@ from panoplan.layout.layout import Layout
 from panoplan.layout.room_types import type_named
 from panoplan.layout.scale_check import SCALE_DISAGREES
 
-_USUAL_CONFIDENCE = 0.85
 _CORRECTED_TRUST = 40.0
 _SAME_CEILING = 0.05
 _OF_A_ROOM = ("sloped_ceiling", "two_level_ceiling", "stairs", "fallback_fit")
@@ -128,7 +127,7 @@ class _RoomBuilder:
         room = layout.room
         if not layout.has_typed_scale:
             room = room.at_camera_height(pose.camera_height * self.home.camera_height)
-        trust = ((layout.confidence or _USUAL_CONFIDENCE) / _USUAL_CONFIDENCE) ** 3 + 0.01
+        trust = trust_in(layout.confidence)
         trust *= (0.1 if pose.on_steps else 1) * (1 if pose.repeat_of is None else 0.3)
         told = type_named(layout.name) or ("notes" in layout.changes and layout.type)
         return Viewpoint(

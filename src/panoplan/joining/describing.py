@@ -16,7 +16,7 @@ MOST_SUGGESTIONS = 5
 _FAINTEST_SUGGESTION = 0.002
 _FAIR_SUGGESTION = 0.25
 _MERE_GUESS = 0.03
-_UNCLEAR = 0.6
+_UNCLEAR, _OTHER_HEIGHT = 0.6, 0.2
 _A_STOREY = 5
 """Photos."""
 _PERHAPS_LINKED, _SAME_ROOM = 0.4, 0.4
@@ -36,12 +36,15 @@ def describe(
     )
     loose, earlier = [], home.members
     has_stairs = any(photos[index].stairs > SURE_STAIRS for index in home.members)
+    usual_ceiling = float(np.median([photos[index].ceiling for index in home.members]))
     for floor in floors:
         options = settler.options(floor, home.floors)[:MOST_SUGGESTIONS]
         options = [option for option in options if option.chance > _FAINTEST_SUGGESTION]
         suggestions = tuple(_suggestion(option, home, order) for option in options)
         remedy = _remedy(photos, floor, options, has_stairs)
-        on_stairs = has_stairs and all(_is_on_stairs(photos[index]) for index in floor.members)
+        on_stairs = has_stairs and all(
+            _is_on_stairs(photos[index], usual_ceiling) for index in floor.members
+        )
         seen = on_stairs or _seen_elsewhere(groups, floor, earlier)
         loose.append(LoosePart(_part(photos, order, floor), suggestions, remedy, seen))
         earlier = np.append(earlier, floor.members)
@@ -62,9 +65,10 @@ def _suggestion(option: Option, home: Stack, order: list[int]) -> Suggestion:
     )
 
 
-def _is_on_stairs(photo: Signature) -> bool:
+def _is_on_stairs(photo: Signature, usual_ceiling: float) -> bool:
     """Its outline then means little, and the hall's has that floor already."""
-    return photo.stairs > SURE_STAIRS and photo.confidence < _UNCLEAR
+    is_odd = abs(np.log((1 + photo.ceiling) / (1 + usual_ceiling))) > _OTHER_HEIGHT
+    return photo.stairs > SURE_STAIRS and (photo.confidence < _UNCLEAR or is_odd)
 
 
 def _remedy(
@@ -103,5 +107,4 @@ def _part(
             on_steps=bool(floor.on_steps[index]),
             repeat_of=repeated.get(member),
         )
-    shut_doors = tuple((order[one], order[other]) for one, other in floor.shut_doors)
-    return Part(dict(sorted(poses.items())), elevation, shut_doors)
+    return Part(dict(sorted(poses.items())), elevation)

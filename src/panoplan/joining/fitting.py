@@ -13,6 +13,9 @@ from scipy.special import logit
 from panoplan.geometry.frame import Array, wrap_angle
 from panoplan.joining.footprints import CELL, Footprint, kinship
 from panoplan.joining.links import LEAST_CHANCE, Links
+from panoplan.joining.overlap import Outlines
+from panoplan.joining.pairs.glimpses import NAMES as GLIMPSES
+from panoplan.joining.pairs.glimpses import glimpse_features
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.scoring import disagreement
 from panoplan.joining.patches import COLUMNS, LATITUDES, unit
@@ -21,6 +24,7 @@ from panoplan.joining.verifier import as_records
 
 WALL_THICKNESS = 0.09
 _MOST_LINKS, _FAINT_LINK = 12, 0.1
+_CLEAR_GLIMPSE = 5.0
 _MOST_POINTS = 400
 _MOST_OVERLAP = 0.35
 """For a fit that rests on doors alone."""
@@ -40,7 +44,8 @@ class Fits:
     @property
     def linked(self) -> Array:
         """Whether the photos seem to see each other there, if doubtfully."""
-        return self.features["link"] > logit(_FAINT_LINK) - logit(LEAST_CHANCE)
+        glimpsed = self.features["least_glimpse"] + self.features["most_glimpse"] > _CLEAR_GLIMPSE
+        return glimpsed | (self.features["link"] > logit(_FAINT_LINK) - logit(LEAST_CHANCE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,13 +91,44 @@ def find_fits(fixed: Footprint, moved: Footprint, links: Links) -> Fits:
     features["link"] = logit(chances) - logit(LEAST_CHANCE)
     features["alike"] = np.full(len(moves), 5 * kinship(fixed, moved))
     features["ceiling_step"] = np.full(len(moves), 10 * abs(np.log(fixed.ceiling / moved.ceiling)))
-    kept = (features["overlap"] < _MOST_OVERLAP) | (features["link"] > 0)
-    return Fits(moves[kept], fixed_photos[kept], moved_photos[kept], as_records(features)[kept])
+    kept = (features["overlap"] < _MOST_OVERLAP) | (chances > _FAINT_LINK)
+    features["few_doors"] = np.full(len(moves), 3 / (1 + len(theirs.spans)))
+    moves, fixed_photos, moved_photos = moves[kept], fixed_photos[kept], moved_photos[kept]
+    features = {name: values[kept] for name, values in features.items()}
+    features |= _view_features(fixed, moved, moves, fixed_photos, moved_photos)
+    return Fits(moves, fixed_photos, moved_photos, as_records(features))
+
+
+def _view_features(
+    fixed: Footprint, moved: Footprint, moves: Offsets, fixed_photos: Array, moved_photos: Array
+) -> dict[str, Array]:
+    """What is glimpsed between these photos, or between the two best in sight of each other."""
+    outlines = Outlines([*fixed.photos, *moved.photos])
+    ours, theirs = np.indices((len(fixed.photos), len(moved.photos))).reshape(2, -1)
+    origins = fixed.poses.inverse()[ours]
+    given = _indices(fixed, fixed_photos) * len(moved.photos) + _indices(moved, moved_photos)
+    found, in_sight = [], []
+    for index, own in enumerate(given):
+        offsets = origins.then(moves[index].then(moved.poses[theirs]))
+        sights = outlines.in_sight(ours, theirs + len(fixed.photos), offsets)
+        in_sight.append(sights.max())
+        pairs = {own, sights.argmax()}
+        glimpses = glimpse_features(
+            (fixed.photos[ours[pair]], moved.photos[theirs[pair]], offsets[pair]) for pair in pairs
+        )
+        best = np.argmax(glimpses["least_glimpse"] + glimpses["most_glimpse"])
+        found.append([values[best] for values in glimpses.values()])
+    table = np.reshape(found, (-1, len(GLIMPSES)))
+    return dict(zip(GLIMPSES, table.T, strict=True)) | {"in_sight": 3 * np.array(in_sight)}
+
+
+def _indices(footprint: Footprint, photos: Array) -> Array:
+    order = np.argsort(footprint.members)
+    return order[np.searchsorted(footprint.members, photos, sorter=order)]
 
 
 def _poses_of(footprint: Footprint, photos: Array) -> Offsets:
-    order = np.argsort(footprint.members)
-    return footprint.poses[order[np.searchsorted(footprint.members, photos, sorter=order)]]
+    return footprint.poses[_indices(footprint, photos)]
 
 
 def _links_between(fixed: Footprint, moved: Footprint, links: Links) -> tuple[Links, Offsets]:

@@ -25,7 +25,6 @@ class Floor:
     members: Array
     poses: Offsets
     on_steps: Array
-    shut_doors: tuple[tuple[int, int], ...] = ()
 
     @property
     def trusted(self) -> Array:
@@ -35,12 +34,11 @@ class Floor:
     def moved(self, move: Offsets) -> "Floor":
         return replace(self, poses=move.then(self.poses))
 
-    def with_(self, other: "Floor", shut_doors: tuple[tuple[int, int], ...]) -> "Floor":
+    def with_(self, other: "Floor") -> "Floor":
         return Floor(
             np.append(self.members, other.members),
             Offsets.joined([self.poses, other.poses]),
             np.append(self.on_steps, other.on_steps),
-            (*self.shut_doors, *other.shut_doors, *shut_doors),
         )
 
 

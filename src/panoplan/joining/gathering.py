@@ -7,9 +7,10 @@ from panoplan.joining.choosing import resemblance
 from panoplan.joining.links import Survey
 from panoplan.joining.merging import IN_SIGHT, Groups
 from panoplan.joining.overlap import neighbours
+from panoplan.layout.layout import ROOM_TYPES
 
 PAIRS_PER_PHOTO = 13
-SURE_ENOUGH = 0.5
+SURE_ENOUGH = 1.0
 """The log odds at which two groups are merged in the end."""
 _FIRST_PARTNERS = 4
 _ROUNDS = ((5.0, 0.5), (5.0, 0.62), (3.5, 0.72), (2.0, 0.8))
@@ -19,6 +20,9 @@ Doubtful merges wait until the pairs that might offer a better one are scored.
 """
 _BEFORE_CLIMBS = 2.0
 _NEAREST_PARTNERS = 5
+_KITCHEN, _SURE_KITCHEN = ROOM_TYPES.index("kitchen"), 0.6
+_TWO_HOMES = 2.5
+"""Against every join, where there are two kitchens. Flats in one block fit each other's doors."""
 
 
 def pair_budget(photos: int) -> int:
@@ -44,10 +48,19 @@ def gather(survey: Survey) -> Groups:
         _score_within(groups, (budget - len(survey.matches)) // 2)
         groups = Groups(survey)
     groups.merge_all(_BEFORE_CLIMBS, budget)
+    if _kitchens(groups) > 1:
+        groups = Groups(survey, _TWO_HOMES)
+        groups.merge_all(SURE_ENOUGH, budget)
     groups.allow_climbs()
     groups.merge_all(SURE_ENOUGH, budget)
     _score_within(groups, budget - len(survey.matches))
     return groups
+
+
+def _kitchens(groups: Groups) -> int:
+    """How many groups have one. A lone photo may be a second view of another's."""
+    cooks = np.array([photo.types[_KITCHEN] > _SURE_KITCHEN for photo in groups.survey.photos])
+    return sum(len(groups.members(group)) > 1 for group in np.unique(groups.labels[cooks]))
 
 
 def _score_across(groups: Groups, alike: Array, count: int) -> None:

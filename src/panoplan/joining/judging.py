@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from panoplan.geometry.frame import Array, plan_longitude
+from panoplan.joining import miniature
 from panoplan.joining.pairs.epipolar import LEAST_PARALLAX, turned_rays
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.scoring import Pair, height_ratio
@@ -13,6 +14,7 @@ from panoplan.joining.verifier import Judge
 STEP = 0.1
 """The least difference in level that counts, in camera heights."""
 SURE_STAIRS = 0.5
+_HIGHER = 0.2
 _FEW_STEPS = 0.35
 """A greater climb needs stairs in sight."""
 _LEAST_FLIGHT, _STEEP = 0.45, 0.45
@@ -22,6 +24,7 @@ _KEYPOINT_SAY, _DOUBT = 4.0, 3.0
 LOOK_ALIKE = 3.0
 _SAME_WALLS, _NEAR, _FEW_AGREE = 0.3, 1.6, 0.35
 _STILL_SHARE, _FEWEST_STILL, _SAME_SPOT_CHANCE = 0.7, 30, 1 - 1e-6
+_SAME_PICTURE = 0.85
 
 
 def judge_pair(
@@ -32,18 +35,20 @@ def judge_pair(
         return Offsets.level(np.array([turn]), np.array([0j])), np.array([_SAME_SPOT_CHANCE])
     odds, rows = judge.odds(pair.features), pair.offsets.rows
     odds -= LOOK_ALIKE * _merely_alike(pair.features)
-    for index in np.flatnonzero(np.abs(pair.offsets.step) > STEP):
-        keypoints, lead = (pair.features[name][index] for name in ("keypoints", "keypoints_lead"))
+    on_stairs = max(first.stairs, second.stairs) > SURE_STAIRS
+    keypoints, lead = pair.features["keypoints"], pair.features["keypoints_lead"]
+    climbs = np.abs(pair.offsets.step) > STEP
+    odds -= _DOUBT * (climbs & (keypoints < _FEWEST_KEYPOINTS))
+    if on_stairs:
+        # Outlines mean little on the stairs, so keypoints alone may vouch for the way. From high
+        # on them, the floor above passes for a photo's own, and its pose for no climb.
+        vouched = (climbs | (np.abs(pair.offsets.rise) > _HIGHER)) & (lead > _LEAST_LEAD)
+        by_keypoints = _KEYPOINT_SAY * np.log(keypoints[vouched] / _FEWEST_KEYPOINTS)
+        odds[vouched] = np.maximum(odds[vouched], by_keypoints)
+    for index in np.flatnonzero(climbs):
         rise, run = rows[index, 3], abs(pair.offsets.shift[index])
         raised = height_ratio(first, second)
-        if keypoints < _FEWEST_KEYPOINTS:
-            odds[index] -= _DOUBT
-        if max(first.stairs, second.stairs) > SURE_STAIRS:
-            # Outlines mean little on the stairs, so keypoints alone may vouch for the way.
-            if lead > _LEAST_LEAD:
-                odds[index] = max(
-                    odds[index], _KEYPOINT_SAY * np.log(keypoints / _FEWEST_KEYPOINTS)
-                )
+        if on_stairs:
             if abs(rise) > _STEEP * run:
                 rows[index, 1:4] *= max(1, _LEAST_FLIGHT / abs(rise))
         elif abs(raised - 1 - rise) < abs(rise) / 2:
@@ -68,4 +73,9 @@ def _turn_on_the_spot(first: Signature, second: Signature, matches: Array) -> fl
     mean = np.angle(turns.sum())
     turn = mean + np.median(np.angle(turns * np.exp(-1j * mean)))
     still = (turned_rays(theirs, np.array([turn]))[0] * ours).sum(axis=1) > np.cos(LEAST_PARALLAX)
-    return float(turn) if still.mean() > _STILL_SHARE else None
+    if still.mean() < _STILL_SHARE:
+        return None
+    # The matches may all be of one patterned wall, or of a flight just like the one above it.
+    turned = np.roll(second.miniature[..., 0], round(turn * miniature.WIDTH / (2 * np.pi)), axis=1)
+    alike = np.corrcoef(first.miniature[..., 0].ravel(), turned.ravel())[0, 1]
+    return float(turn) if alike > _SAME_PICTURE else None

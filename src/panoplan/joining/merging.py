@@ -12,14 +12,11 @@ from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.scoring import disagreement
 
 MOST_TRIED, MOST_KEPT = 24, 4
-MORE_SUPPORT = 0.6
-CLASH, UNCONFIRMED, SIZE = 12.0, 3.0, 0.3
+MORE_SUPPORT = 0.8
+CLASH, UNCONFIRMED, SIZE = 16.0, 3.0, 0.3
 OTHER_STOREY = 10.0
 """Against a merge in which many photos are at odds. Seen along the stairs, two storeys match."""
 _CLASHES, _STRANGERS, _MANY, _MUCH = 0.08, 0.2, 4, 0.3
-OTHER_HOME, _MOST_DOUBT = 1.5, 2.2
-_ASKED_BEFORE_CLIMBS = 1.5
-"""Early merges must be this much surer anyway. Asked twice, they would lose to a rough climb."""
 IN_SIGHT = 0.2
 _WITNESSES = 4
 _SUREST = 1 - 1e-8
@@ -44,8 +41,9 @@ class Merge:
 class Groups:
     """Every photo's group, named by one of its photos, and its pose in that group's frame."""
 
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
+    def __init__(self, survey: Survey, caution: float = 0.0) -> None:
+        """`caution` counts against every merge, in log odds."""
+        self.survey, self.caution = survey, caution
         self.outlines = Outlines(survey.photos)
         self.labels = np.arange(len(survey.photos))
         self._rows = np.tile([0.0, 0, 0, 0, 1], (len(self.labels), 1))
@@ -170,10 +168,7 @@ class Groups:
         best = agreeing.chances[0].clip(max=_SUREST)
         more = min(_support(agreeing.chances[1:]).sum(), _MOST_SUPPORT)
         odds = logit(best) + MORE_SUPPORT * more - CLASH * clashing - UNCONFIRMED * unconfirmed
-        if agreeing.climbing[0]:
-            odds -= SIZE * np.log(len(theirs))
-        else:
-            odds -= max(chance_match(len(theirs)) - _ASKED_BEFORE_CLIMBS * (not self._climbs), 0)
+        odds -= self.caution + chance_match(len(theirs))
         at_odds = (clash * doubt > _CLASHES) | (shared * doubt * scored > _STRANGERS)
         misfits = min(len(np.unique(side[at_odds])) for side in (first, second))
         if misfits >= _MANY and misfits > _MUCH * len(theirs):
@@ -211,11 +206,8 @@ class Groups:
 
 
 def chance_match(photos: int) -> float:
-    """Log odds against joining a part this large, which may be a home of its own.
-
-    Among its many pairs, one or two will match a bare flat next door by chance.
-    """
-    return min(OTHER_HOME * float(np.log(photos)), _MOST_DOUBT)
+    """Log odds against joining a part this large: among its many pairs, one may match by chance."""
+    return SIZE * float(np.log(photos))
 
 
 def _support(chances: Array) -> Array:

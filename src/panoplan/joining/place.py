@@ -10,6 +10,7 @@ from panoplan.geometry.polygon import dominant_direction
 from panoplan.joining.adjusting import Bundle
 from panoplan.joining.describing import describe
 from panoplan.joining.floors import HEIGHTS, Stack, split_floors
+from panoplan.joining.footprints import Footprint
 from panoplan.joining.gathering import gather, pair_budget
 from panoplan.joining.links import Cache, Survey
 from panoplan.joining.merging import Groups
@@ -64,10 +65,21 @@ def place(
         stacks = [trued(photos, _adjusted(groups, group)) for group in groups.largest_first()]
     on_pair(total)
     outside = [stack for stack in stacks if _outdoors(photos, stack)]
-    settler = Settler(photos, groups.survey.links, verifier.fits)
+    settler = Settler(photos, groups.survey.links, verifier.fits, 2 * groups.caution)
     stacks = settler.settle([stack for stack in stacks if stack not in outside])
     stacks = stack_up(photos, largest_first(stacks), groups.survey.links)
-    return describe(groups, settler, stacks, outside, order)
+    return describe(groups, settler, _home_first(photos, stacks), outside, order)
+
+
+def _home_first(photos: Sequence[Signature], stacks: list[Stack]) -> list[Stack]:
+    """Of the stacks with many photos, the one with most floor. A few closets are not the home."""
+
+    def floor_shown(stack: Stack) -> int:
+        return sum(int(Footprint(photos, floor).covered.sum()) for floor in stack.floors)
+
+    rivals = [stack for stack in stacks if 3 * len(stack.members) >= 2 * len(stacks[0].members)]
+    home = max(rivals, key=floor_shown, default=None)
+    return sorted(stacks, key=lambda stack: stack is not home)
 
 
 def _outdoors(photos: Sequence[Signature], stack: Stack) -> bool:

@@ -33,8 +33,6 @@ class Part:
     poses: dict[int, Pose]
     elevation: float | None = None
     """Of a storey's floor above the lowest one, where photos on the stairs measured it."""
-    through_shut_doors: tuple[tuple[int, int], ...] = ()
-    """Pairs of photos that were joined only because one door fits."""
 
 
 @dataclass(frozen=True)

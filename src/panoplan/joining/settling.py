@@ -15,12 +15,14 @@ from panoplan.joining.pairs.scoring import disagreement
 from panoplan.joining.signature import Signature
 from panoplan.joining.verifier import Judge
 
-SURE_FIT, SURE_SHUT_DOOR = 0.7, 0.85
+SURE_FIT = 0.76
 MOST_BEHIND_A_SHUT_DOOR = 4
 """Photos. A larger part that nothing looks into may as well be another home."""
-_LARGEST_FLOORS = 6
+LARGEST_FLOORS = 6
 _SAME_GAP = 0.8
 _NO_GAP = 2.0
+BELONGS = 1.5
+"""Log odds for a fit. The judge learned from more parts with no right place than a shoot leaves."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +40,12 @@ class Option:
 
 
 class Settler:
-    def __init__(self, photos: Sequence[Signature], links: Links, judge: Judge) -> None:
+    def __init__(
+        self, photos: Sequence[Signature], links: Links, judge: Judge, caution: float = 0.0
+    ) -> None:
+        """`caution` counts against every fit, in log odds."""
         self._photos, self._links, self._judge = photos, links, judge
+        self._prior = BELONGS - caution
         self._footprints: dict[Floor, Footprint] = {}
         self._options: dict[tuple[Floor, Floor], list[Option]] = {}
 
@@ -61,7 +67,10 @@ class Settler:
 
     def _find(self, floor: Floor, loose: Floor) -> list[Option]:
         fits = find_fits(self._footprint(floor), self._footprint(loose), self._links)
-        odds, found = np.exp(self._judge.odds(fits.features) - _doubt(floor, loose)), []
+        odds, found = (
+            np.exp(self._judge.odds(fits.features) + self._prior - _doubt(floor, loose)),
+            [],
+        )
         middle = Offsets.level(np.array(0.0), np.array(self._footprint(loose).box.mean()))
         middles = fits.moves.then(middle)
         left = np.ones(len(odds), bool)
@@ -79,8 +88,7 @@ class Settler:
         """`stacks` come largest first. A part joins only a larger one."""
         while choice := self._surest(stacks):
             loose, option = choice
-            shut = () if option.linked else ((option.photo, option.neighbour),)
-            grown = option.floor.with_(loose.floors[0].moved(option.move), shut)
+            grown = option.floor.with_(loose.floors[0].moved(option.move))
             stacks = [stack.replaced(option.floor, grown) for stack in stacks if stack is not loose]
             del self._footprints[option.floor]
         return stacks
@@ -91,12 +99,9 @@ class Settler:
             for rank, stack in enumerate(stacks)
             if len(stack.floors) == 1
         }
-        best, choice = 0.0, None
+        best, choice = SURE_FIT, None
         for stack, (option, *_) in ((stack, own) for stack, own in options.items() if own):
-            least = SURE_FIT if option.linked else SURE_SHUT_DOOR
-            if option.chance < least or not (
-                option.linked or len(stack.members) <= MOST_BEHIND_A_SHUT_DOOR
-            ):
+            if not option.linked and len(stack.members) > MOST_BEHIND_A_SHUT_DOOR:
                 continue
             # The room must be the only one for the gap, as the gap is for the room.
             rivals = sum(
@@ -108,7 +113,7 @@ class Settler:
                 and abs(rival.centre - option.centre) < _SAME_GAP
             )
             chance = 1 / (1 / option.chance + rivals / option.odds)
-            if chance > max(least, best):
+            if chance > best:
                 best, choice = chance, (stack, option)
         return choice
 
@@ -122,7 +127,7 @@ class Settler:
         return [
             floor
             for rank, floor in enumerate(floors)
-            if rank < _LARGEST_FLOORS or not reached.isdisjoint(floor.members.tolist())
+            if rank < LARGEST_FLOORS or not reached.isdisjoint(floor.members.tolist())
         ]
 
 

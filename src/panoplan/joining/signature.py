@@ -10,6 +10,7 @@ from functools import cached_property
 from hashlib import sha256
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 
 from panoplan.geometry.frame import (
     Array,
@@ -22,17 +23,18 @@ from panoplan.geometry.polygon import cast_rays, inward_normals
 from panoplan.geometry.room import Room
 from panoplan.inference.predictor import Analysis
 from panoplan.joining import keypoints
+from panoplan.joining.miniature import miniature
 from panoplan.joining.patches import PatchBasis, full_patches, patch_tints, patches_at, unit
 from panoplan.joining.verifier import shipped_verifier
 from panoplan.layout.layout import ROOM_TYPES, Layout
 from panoplan.walls.evidence import Evidence
 
-VERSION = 1
+VERSION = 2
 """Rises whenever stored signatures or pairs would no longer equal new ones."""
 RAYS = 192
 LONGITUDES = column_longitudes(RAYS)
 BYTE_SCALE = 127
-"""Unit vectors are stored as bytes, which keeps 500 photos within 300 MB."""
+"""Unit vectors are stored as bytes, which keeps 500 photos within 400 MB."""
 CONTEXT_LENGTH, CONTEXT_SAY = 64, 0.5
 _UNKNOWN_CHANCE = 0.2
 _UNKNOWN_CONFIDENCE = 0.7
@@ -76,6 +78,7 @@ class Signature:
     """(ROWS, COLUMNS, length) bytes."""
     tints: Array
     """(ROWS, COLUMNS, 2) each patch's log red and log blue over its green."""
+    miniature: Array
     rays: Array
     """(N, 3) towards each keypoint."""
     descriptors: Array
@@ -93,6 +96,11 @@ class Signature:
     @cached_property
     def wall_points(self) -> Array:
         return self.distances * np.exp(1j * LONGITUDES)
+
+    @cached_property
+    def clear_doorways(self) -> Array:
+        """`doorways`, less their edges, where a frame or a leaf may be in the way."""
+        return minimum_filter1d(self.doorways, 3, mode="wrap").astype(np.float32)
 
     def depths(self, rays: Array) -> Array:
         """How far unit rays (..., 3) go in the empty room."""
@@ -141,6 +149,7 @@ def signature(analysis: Analysis, layout: Layout, basis: PatchBasis | None = Non
         windows=windows,
         patches=_as_bytes(patches),
         tints=patch_tints(analysis.photo.pixels, rotation),
+        miniature=miniature(analysis.photo.pixels, rotation),
         rays=angles_to_direction(*angles.T).astype(np.float32),
         descriptors=_as_bytes(unit(np.hstack([marks, CONTEXT_SAY * context]))),
         kinds=kinds,

@@ -17,8 +17,8 @@ from panoplan.joining.pairs.search import QUARTERS
 from panoplan.joining.signature import Signature
 from panoplan.layout.layout import ROOM_TYPES
 
-LEAST_KINSHIP, LEAST_LINKED_KINSHIP = 0.85, 0.75
-"""Different homes reach about 0.8, and the floors of one home 0.8 to 0.95."""
+ONE_HOME, ONE_HOME_IF_LINKED = 1.02, 0.92
+"""Kinship, and half the share of walls in line. One in 200 floors of other homes reaches it."""
 LEAST_WALLS_SHARED = 0.3
 _MOST_STACKS = 8
 _MOST_LINKS, _FAIR_LINK, _LINK_SAY = 4, 0.4, 0.4
@@ -150,12 +150,12 @@ def _one_on_another(
     # From above, a flight is often no more than a banister, so a link may stand in for it.
     if stairs[0] < SURE_STAIRS or (stairs[1] < SURE_STAIRS and not len(links)):
         return None
-    if kinship(*footprints) < (LEAST_LINKED_KINSHIP if len(links) else LEAST_KINSHIP):
-        return None
     if _loftiness(footprints[0]) > _loftiness(footprints[1]):
         return None
     alignment = align(*footprints, links)
-    return alignment if alignment.walls_shared > LEAST_WALLS_SHARED else None
+    likeness = kinship(*footprints) + alignment.walls_shared / 2
+    is_one_home = likeness > (ONE_HOME_IF_LINKED if len(links) else ONE_HOME)
+    return alignment if is_one_home and alignment.walls_shared > LEAST_WALLS_SHARED else None
 
 
 def _loftiness(footprint: Footprint) -> float:

@@ -87,7 +87,7 @@ class _Votes:
         return float(np.sort(self.chances)[-SUREST_PATCHES:].mean()) * enough
 
 
-def _squared(facings: Array, room: Room) -> Array:
+def squared_facings(facings: Array, room: Room) -> Array:
     """The nearest directions to `facings` (..., 2) that are square to the room or to a wall."""
     long_walls = inward_normals(room.floor_polygon)[room.wall_lengths > 1]
     options = np.vstack([plan_points(room.direction + np.arange(4) * np.pi / 2), long_walls])
@@ -98,7 +98,7 @@ def _groups(votes: _Votes, kind: FixtureKind, room: Room) -> list[_Votes]:
     """The patches of each separate fixture, densest first."""
     gaps = votes.centres[:, None] - votes.centres
     if kind == "kitchen_units":
-        facings = _squared(votes.facings, room)
+        facings = squared_facings(votes.facings, room)
         in_line = np.abs((gaps * facings).sum(axis=-1)) < RULES[kind].apart
         together = in_line & (facings @ facings.T > 0.9)
     else:
@@ -122,7 +122,7 @@ def _unbroken(along: Array, members: Array, seed: np.intp) -> Array:
 
 
 def _fixture(votes: _Votes, kind: FixtureKind, room: Room) -> Fixture:
-    front = _squared(votes.mean(votes.facings), room)
+    front = squared_facings(votes.mean(votes.facings), room)
     centre, (width, depth) = votes.mean(votes.centres), votes.mean(votes.sizes)
     if kind == "kitchen_units":
         # A patch can't judge a long run's middle, but the patches together show its ends.

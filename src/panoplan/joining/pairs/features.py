@@ -13,6 +13,7 @@ from panoplan.joining.pairs.epipolar import (
     telling_weights,
     turned_rays,
 )
+from panoplan.joining.pairs.glimpses import glimpse_features
 from panoplan.joining.pairs.likeness import Likeness
 from panoplan.joining.pairs.matching import Matches
 from panoplan.joining.pairs.offsets import Offsets
@@ -56,6 +57,7 @@ def pose_features(
     steps = np.log((offsets.rise + offsets.scale * second.ceiling).clip(min=0.05) / first.ceiling)
     unmoved = (turned_rays(matches.second, offsets.turn) * matches.first).sum(axis=-1)
     ones = np.ones(len(offsets))
+    features |= glimpse_features((first, second, offsets[pose]) for pose in range(len(offsets)))
     return features | {
         "keypoints": agreement.sum(axis=1),
         "exact_keypoints": seen.agreement(TOLERANCE / 3)[:, 0] @ telling_weights(matches),

@@ -7,10 +7,11 @@ import numpy as np
 import shapely
 
 from panoplan.geometry.fixtures import Fixture
-from panoplan.geometry.frame import plan_points
+from panoplan.geometry.frame import plan_longitude, plan_points
 from panoplan.geometry.polygon import cast_rays
 from panoplan.geometry.room import Room
 from panoplan.joining.plan.viewpoint import Viewpoint
+from panoplan.walls.fixtures import squared_facings
 
 _AGREEMENT = 0.3
 """The share of the room's photos, by weight, that must see a fixture."""
@@ -61,6 +62,8 @@ def _inside(room: Room, fixture: Fixture) -> Fixture | None:
     """Backed onto the wall that it is near, and slid or shortened to fit between its neighbours."""
     if not shapely.contains_xy(room.shape, *fixture.centre):
         return None
+    facing = plan_longitude(squared_facings(plan_points(fixture.facing), room))
+    fixture = replace(fixture, facing=float(facing))
     longitudes = fixture.facing + np.pi / 2 * np.arange(4)
     front, right, back, left = cast_rays(room.floor_polygon - fixture.centre, longitudes)[0]
     width, depth = min(fixture.width, left + right), min(fixture.depth, front + back)

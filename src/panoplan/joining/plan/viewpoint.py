@@ -14,6 +14,12 @@ from panoplan.layout.layout import RoomType
 
 NEAR = 2.2
 """Metres. A photo's word counts half at this distance, and falls with the square beyond it."""
+_USUAL_CONFIDENCE = 0.85
+
+
+def trust_in(confidence: float | None) -> float:
+    """What an outline's word counts, where a usual one's counts 1."""
+    return ((confidence or _USUAL_CONFIDENCE) / _USUAL_CONFIDENCE) ** 3 + 0.01
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,27 +4,31 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from panoplan.geometry.frame import Array
 from panoplan.joining.fitting import find_fits
 from panoplan.joining.floors import Floor
 from panoplan.joining.footprints import Footprint
 from panoplan.joining.links import Links
+from panoplan.joining.pairs import glimpses
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.scoring import disagreement
+from panoplan.joining.settling import LARGEST_FLOORS
+from panoplan.training.verifier.judges import Choice
 from panoplan.training.verifier.shoots import Shoot
 
-Examples = tuple[Array, Array]
-"""Features, and whether each is right."""
-
 _CLEARLY_WRONG = 1.6
-_SURE_LINK = 0.8
+_LEAST_CHANCES = (0.6, 0.9, 0.98, 0.998)
+_STRANGERS = 2
 
 
 def _either_way(sense: int, *names: str) -> dict[str, int]:
     return {f"{side}_{name}": sense for name in names for side in ("least", "most")}
 
 
+_GLIMPSE_SENSES = dict.fromkeys(glimpses.NAMES, -1) | dict.fromkeys(glimpses.ALIKE, 1)
+_GLIMPSE_SENSES |= _either_way(0, "glimpsed")
 PAIR_SENSES = (
     _either_way(1, "keypoint_spread", "keypoints_on_surfaces", "wall_evidence", "wall_cosine")
     | _either_way(1, "evidence_through_doors", "level_evidence", "door_on_door", "line_of_sight")
@@ -36,59 +40,79 @@ PAIR_SENSES = (
     | dict.fromkeys(["score_lead", "keypoints_lead", "least_wall_evidence_lead"], 1)
     | dict.fromkeys(["skew", "ceiling_step"], -1)
     | dict.fromkeys(["distance", "rise", "score", "least_confidence"], 0)
+    | _GLIMPSE_SENSES
 )
 FIT_SENSES = (
     dict.fromkeys(["link", "snug", "in_hull", "flush", "alike"], 1)
     | dict.fromkeys(["door_met", "door_widths_match", "doors_alike"], 1)
     | dict.fromkeys(["overlap", "beyond_box", "windows_blocked", "ceiling_step"], -1)
+    | {"in_sight": 1, "few_doors": 1}
+    | _GLIMPSE_SENSES
 )
 
 
-def joined(examples: list[Examples]) -> Examples:
-    features, right = zip(*examples, strict=True)
-    return np.concatenate(features), np.concatenate(right)
-
-
-def _marked(features: Array, misses: Array) -> Examples:
+def _marked(features: Array, misses: Array) -> Choice:
     """Near misses are left out: they are no harm, but no lesson either."""
     clear = (misses < 1) | (misses > _CLEARLY_WRONG)
-    return features[clear], misses[clear] < 1
+    return Choice(features[clear], misses[clear] < 1)
 
 
-def pair_examples(shoot: Shoot) -> Iterator[Examples]:
-    for (first, second), pair in shoot.pairs.items():
-        truth = shoot.poses[first].inverse().then(shoot.poses[second])
-        yield _marked(pair.features, disagreement(pair.offsets, truth))
+def _misses(shoot: Shoot, first: Array | int, second: Array | int, offsets: Offsets) -> Array:
+    return disagreement(offsets, shoot.poses[first].inverse().then(shoot.poses[second]))
 
 
-def fit_examples(shoot: Shoot, links: Links, stranger: Shoot) -> Iterator[Examples]:
-    """Each room that leads nowhere, taken out and tried on every storey, and on another home's."""
+def pair_choices(shoot: Shoot) -> Iterator[Choice]:
+    for ends, pair in shoot.pairs.items():
+        # From the stairs, any floor may pass for a photo's own, so its lengths have no true unit.
+        if not any("on_steps" in shoot.shots[end].tags for end in ends):
+            yield _marked(pair.features, _misses(shoot, *ends, pair.offsets))
+
+
+def fit_choices(shoot: Shoot, links: Links, stranger: Shoot) -> Iterator[Choice]:
+    """The parts that would be loose without the doubtful links, each tried beside the larger ones.
+
+    Some are also tried beside another home.
+    """
+    tried = set()
     storeys = np.array([shot.storey for shot in shoot.shots])
-    rooms = np.array([shot.room_id or 0 for shot in shoot.shots])
-    elsewhere = [_footprint(stranger, _on_storey(stranger, 0))]
-    for room in np.unique(rooms[rooms > 0]):
-        own = rooms == room
-        moved = _footprint(shoot, own)
-        if shoot.shots[moved.members[0]].type in ("hall", "stairs"):
-            continue
-        across = own[links.first] != own[links.second]
-        # A room with a sure link would not be loose, so it stands in for one that has none.
-        doubtful = links[across] if (links.chances[across] < _SURE_LINK).all() else links[:0]
-        for storey in np.unique(storeys):
-            if (rest := _on_storey(shoot, storey) & ~own).any():
-                fits = find_fits(_footprint(shoot, rest), moved, doubtful)
-                camera = moved.poses[0]
-                misses = disagreement(
-                    camera.inverse().then(fits.moves.then(camera)), Offsets.unmoved()
+    for least in _LEAST_CHANCES:
+        parts = [_footprint(shoot, members) for members in _parts(shoot, links, least)]
+        for rank, moved in enumerate(parts[1:], 1):
+            key = tuple(moved.members), len(parts[0].members)
+            if key in tried:
+                continue
+            tried.add(key)
+            features, misses = [], []
+            for fixed in parts[: min(rank, LARGEST_FLOORS)]:
+                fits = find_fits(fixed, moved, links)
+                middle = Offsets.level(np.array(0.0), np.array(moved.box.mean()))
+                off = disagreement(
+                    middle.inverse().then(fits.moves.then(middle)), Offsets.unmoved()
                 )
-                yield _marked(fits.features, misses / 1.5 + 9 * (storey != storeys[own][0]))
-        for fixed in elsewhere:
-            features = find_fits(fixed, moved, links[:0]).features
-            yield features, np.zeros(len(features), bool)
+                level = storeys[fixed.members[0]] == storeys[moved.members[0]]
+                features.append(fits.features)
+                misses.append(off / 1.5 if level else off + np.inf)
+            yield _marked(np.concatenate(features), np.concatenate(misses))
+    elsewhere = _footprint(stranger, _parts(stranger, links[:0], None)[0])
+    for members in _parts(shoot, links, _LEAST_CHANCES[-1])[:_STRANGERS]:
+        features = find_fits(elsewhere, _footprint(shoot, members), links[:0]).features
+        yield Choice(features, np.zeros(len(features), bool))
 
 
-def _on_storey(shoot: Shoot, storey: int) -> Array:
-    return np.array([shot.storey == storey and shot.room_id is not None for shot in shoot.shots])
+def _parts(shoot: Shoot, links: Links, least: float | None) -> list[Array]:
+    """The photos that right links of this chance hold together, or else each storey's."""
+    storeys = np.array([shot.storey for shot in shoot.shots])
+    indoors = np.array([shot.room_id and "on_steps" not in shot.tags for shot in shoot.shots], bool)
+    together = storeys[:, None] == storeys
+    if least is not None:
+        right = _misses(shoot, links.first, links.second, links.offsets) < 1
+        sure = links[right & (links.chances > least)]
+        linked = np.zeros_like(together)
+        linked[sure.first, sure.second] = True
+        together &= linked
+    labels = connected_components(together & indoors & indoors[:, None], directed=False)[1]
+    parts = [np.flatnonzero(labels == label) for label in np.unique(labels[indoors])]
+    return sorted(parts, key=len, reverse=True)
 
 
 def _footprint(shoot: Shoot, chosen: Array) -> Footprint:
@@ -96,6 +120,5 @@ def _footprint(shoot: Shoot, chosen: Array) -> Footprint:
     rows = shoot.poses.rows[chosen]
     rows[:, 1:] /= np.median(shoot.poses.scale)
     poses = Offsets.from_rows(rows)
-    on_steps = np.array(["on_steps" in shot.tags for shot in shoot.shots])[chosen]
-    floor = Floor(np.flatnonzero(chosen), replace(poses, rise=poses.scale), on_steps)
+    floor = Floor(chosen, replace(poses, rise=poses.scale), np.zeros(len(chosen), bool))
     return Footprint(shoot.photos, floor)

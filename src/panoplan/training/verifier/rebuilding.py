@@ -14,20 +14,13 @@ from panoplan.joining.verifier import VERIFIER_FILE, Judge, Verifier
 from panoplan.system.cpus import cores_to_use
 from panoplan.system.files import write_atomic
 from panoplan.training.run_folder import RunFolder
-from panoplan.training.verifier.examples import (
-    FIT_SENSES,
-    PAIR_SENSES,
-    Examples,
-    fit_examples,
-    joined,
-    pair_examples,
-)
-from panoplan.training.verifier.judges import fit_judge
+from panoplan.training.verifier.examples import FIT_SENSES, PAIR_SENSES, fit_choices, pair_choices
+from panoplan.training.verifier.judges import Choice, fit_judge
 from panoplan.training.verifier.settings import VerifierSettings
 from panoplan.training.verifier.shoots import Shoot, Studio
 
-PAIR_UNITS, PAIR_DECAY = 12, 10.0
-FIT_UNITS, FIT_DECAY = 3, 3.0
+PAIR_UNITS, PAIR_DECAY = 16, 40.0
+FIT_UNITS, FIT_DECAY = 8, 30.0
 _BASIS_PHOTOS_PER_HOME = 2
 
 
@@ -49,14 +42,12 @@ def rebuild(
 
 
 def fit_verifier(shoots: list[Shoot], basis: PatchBasis, seed: int) -> Verifier:
-    poses = joined([examples for shoot in shoots for examples in pair_examples(shoot)])
-    pairs = fit_judge(*poses, PAIR_SENSES, PAIR_UNITS, PAIR_DECAY, seed)
-    examples: list[Examples] = []
+    poses = [choice for shoot in shoots for choice in pair_choices(shoot)]
+    pairs = fit_judge(poses, PAIR_SENSES, PAIR_UNITS, PAIR_DECAY, seed)
+    fits: list[Choice] = []
     for shoot, stranger in zip(shoots, [*shoots[1:], shoots[0]], strict=True):
-        examples += fit_examples(shoot, _links(shoot, pairs), stranger)
-    return Verifier(
-        basis, pairs, fit_judge(*joined(examples), FIT_SENSES, FIT_UNITS, FIT_DECAY, seed)
-    )
+        fits += fit_choices(shoot, _links(shoot, pairs), stranger)
+    return Verifier(basis, pairs, fit_judge(fits, FIT_SENSES, FIT_UNITS, FIT_DECAY, seed))
 
 
 def _links(shoot: Shoot, judge: Judge) -> Links:

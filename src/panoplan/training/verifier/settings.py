@@ -13,11 +13,11 @@ class VerifierSettings(RunSettings):
     preset: Literal["verifier"] = "verifier"
     seed: int = Field(7001, ge=0)
     """Far from the small seeds that people render their test homes from."""
-    homes: int = Field(16, gt=0)
-    most_photos: int = Field(22, gt=1)
+    homes: int = Field(120, gt=0)
+    most_photos: int = Field(24, gt=1)
     """Of each home, from the start of its walk. Every pair of them is scored."""
-    width: int = 1536
-    """Of the renders."""
+    widths: tuple[int, ...] = Field((1536, 1024, 2048), min_length=1)
+    """Of the renders, in turn."""
     model: str = "accurate"
     """Whose layouts the verifier learns to read."""
     threads: int | None = Field(None, gt=0)

@@ -20,8 +20,8 @@ from panoplan.system.files import write_atomic
 from panoplan.system.in_order import map_in_order
 from panoplan.training.verifier.settings import VerifierSettings
 
-_SHOOTS = ("sparse", "guide", "sparse", "dense")
-"""Photos far apart are the hard ones, so they are half of all."""
+_SHOOTS = ("guide", "sparse", "guide", "sparse", "guide", "dense")
+"""Photos far apart are the hard ones, so few shoots are dense."""
 _BARE_SHARE = 0.45
 
 
@@ -43,7 +43,9 @@ class Studio:
 
     def home(self, index: int) -> RenderedHome:
         shoot = _SHOOTS[index % len(_SHOOTS)]
-        settings = HomeSettings(self._settings.width, shoot, empty=_BARE_SHARE)  # type: ignore[arg-type]
+        widths = self._settings.widths
+        width = widths[index // len(_SHOOTS) % len(widths)]
+        settings = HomeSettings(width, shoot, empty=_BARE_SHARE)  # type: ignore[arg-type]
         return build_home(self._settings.seed, index, settings)
 
     def render(self, index: int) -> list[tuple[Shot, Path]]:
