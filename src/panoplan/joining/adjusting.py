@@ -30,7 +30,7 @@ FLOOR_ERROR = 0.015
 WALL_ERROR = 0.05
 WALL_SAY = 4.0
 """A photo's walls share their error, so together they count as this many points."""
-FEW_ON_THE_FLOOR = 15
+FEW_ON_THE_FLOOR = 10
 """So few points near a photo's floor may as well be on a rug, or on the feet of furniture."""
 GROWTH_ERROR = 0.025
 ALONG_ERROR = 0.05

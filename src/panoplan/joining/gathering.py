@@ -10,7 +10,7 @@ from panoplan.joining.overlap import neighbours
 from panoplan.layout.layout import ROOM_TYPES
 
 PAIRS_PER_PHOTO = 13
-SURE_ENOUGH = 1.0
+SURE_ENOUGH = 0.7
 """The log odds at which two groups are merged in the end."""
 _FIRST_PARTNERS = 4
 _ROUNDS = ((5.0, 0.5), (5.0, 0.62), (3.5, 0.72), (2.0, 0.8))

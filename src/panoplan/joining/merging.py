@@ -168,7 +168,8 @@ class Groups:
         best = agreeing.chances[0].clip(max=_SUREST)
         more = min(_support(agreeing.chances[1:]).sum(), _MOST_SUPPORT)
         odds = logit(best) + MORE_SUPPORT * more - CLASH * clashing - UNCONFIRMED * unconfirmed
-        odds -= self.caution + chance_match(len(theirs))
+        # Keypoints vouch for a climb, and a whole storey is just what it should lead to.
+        odds -= self.caution + (0 if agreeing.climbing[0] else chance_match(len(theirs)))
         at_odds = (clash * doubt > _CLASHES) | (shared * doubt * scored > _STRANGERS)
         misfits = min(len(np.unique(side[at_odds])) for side in (first, second))
         if misfits >= _MANY and misfits > _MUCH * len(theirs):
