@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
+from scipy.ndimage import gaussian_filter1d
 
 from panoplan.errors import FitError
 from panoplan.evaluation.metrics import iou_3d
@@ -87,6 +88,17 @@ def test_from_perfect_lines_alone_any_square_room_comes_out_square(rng, columns)
         fitted = fit_adaptive(seen(room, ("normal", "corner"), columns))
         assert skews(fitted).max() < 0.1
         assert len(room.walls) > 4 or len(fitted.walls) == 4
+
+
+def test_waves_and_rounded_corners_in_a_networks_line_are_no_walls():
+    clean = seen(BOX, ("normal", "corner"), 288)
+    waves = 1 + 0.02 * np.sin(9 * clean.longitudes)
+    ceiling, floor = (
+        gaussian_filter1d(line, 2, mode="wrap") * waves for line in (clean.ceiling, clean.floor)
+    )
+    fitted = fit_adaptive(Evidence(ceiling, floor))
+    assert len(fitted.walls) == 4
+    assert iou_3d(BOX, fitted) > 0.95
 
 
 def test_the_far_end_of_a_corridor_is_no_slanted_wall():

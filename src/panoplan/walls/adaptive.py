@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from panoplan.geometry.frame import plan_longitude, wrap_angle
+from panoplan.geometry.frame import Array, plan_longitude, wrap_angle
 from panoplan.geometry.room import Room
 from panoplan.walls.boundaries import room_from_plan
 from panoplan.walls.evidence import Evidence
@@ -13,6 +13,8 @@ from panoplan.walls.steps import shows_slant, square_steps
 
 MANHATTAN_TOLERANCE = np.radians(10.0)
 _QUARTER = np.pi / 2
+_WAVINESS = 0.015
+"""How far a network's line strays from straight walls, as a share of its length."""
 
 
 def is_manhattan(normal: float, axis: float = 0.0) -> bool:
@@ -22,7 +24,14 @@ def is_manhattan(normal: float, axis: float = 0.0) -> bool:
 def fit_adaptive(evidence: Evidence) -> Room:
     """Walls whose normal is within 10° of an axis are squared; the others lie as they were seen."""
     plan, ratio = ceiling_plan(evidence)
-    segments = wall_segments(evidence, plan)
+    lines = _adaptive_lines(evidence, plan, wall_segments(evidence, plan))
+    if evidence.corner is None and not all(line.square for line in lines):
+        # Most such slants are waves and rounded corners, which a coarser cut passes over.
+        lines = _adaptive_lines(evidence, plan, wall_segments(evidence, plan, _WAVINESS))
+    return room_from_plan(join_walls(_without_false_corners(lines)), ratio)
+
+
+def _adaptive_lines(evidence: Evidence, plan: Array, segments: list[Segment]) -> list[WallLine]:
     axis = main_axis(evidence, segments)
     lines = []
     for segment in segments:
@@ -33,7 +42,7 @@ def fit_adaptive(evidence: Evidence) -> Room:
             lines += square_steps(plan, segment.columns, axis)
         else:
             lines.append(segment.square_line(normal)[0] if square else segment.free_line())
-    return room_from_plan(join_walls(_without_false_corners(lines)), ratio)
+    return lines
 
 
 def fit_manhattan(evidence: Evidence) -> Room:

@@ -10,7 +10,7 @@ from panoplan.geometry.frame import ASSUMED_CAMERA_HEIGHT, Array, plan_longitude
 from panoplan.geometry.polygon import dominant_direction
 from panoplan.walls.evidence import Evidence
 from panoplan.walls.joining import GRAZING, WallLine
-from panoplan.walls.simplify import turning_columns
+from panoplan.walls.simplify import TOLERANCE, turning_columns
 
 # HorizonNet's constants.
 PEAK_WINDOW = 26 / 1024
@@ -104,14 +104,14 @@ def cut_segments(evidence: Evidence, plan: Array, breaks: Array) -> list[Segment
     return segments
 
 
-def wall_segments(evidence: Evidence, plan: Array) -> list[Segment]:
+def wall_segments(evidence: Evidence, plan: Array, share: float = TOLERANCE) -> list[Segment]:
     """Cut at the predicted corners, or where the line turns if the network predicts none."""
     if evidence.corner is not None:
         return cut_segments(evidence, plan, corner_peaks(evidence.corner))
     # A run that points at the camera is the jump behind an occluding corner, not a wall.
     return [
         each
-        for each in cut_segments(evidence, plan, turning_columns(plan))
+        for each in cut_segments(evidence, plan, turning_columns(plan, share))
         if np.cos(plan_longitude(each.points) - each.normal).max() > np.cos(_EDGE_ON)
     ]
 

@@ -9,7 +9,7 @@ from panoplan.geometry.room import Room
 from panoplan.walls.boundaries import ceiling_distances, ceiling_ratio, room_from_plan
 from panoplan.walls.evidence import Evidence
 
-_TOLERANCE = 0.005
+TOLERANCE = 0.005
 """How far the polygon may stray from the line, as a share of the line's length."""
 
 
@@ -19,13 +19,13 @@ def ceiling_plan(evidence: Evidence) -> tuple[Array, float]:
     return plan_points(evidence.longitudes, ceiling_distances(evidence, ratio)), ratio
 
 
-def turning_columns(plan: Array) -> Array:
+def turning_columns(plan: Array, share: float = TOLERANCE) -> Array:
     """The columns that Douglas-Peucker keeps, rising. The camera stays inside their polygon."""
     # The walk keeps its first point, and the farthest one is sure to be a corner.
     order = np.roll(np.arange(len(plan)), -int(np.hypot(*plan.T).argmax()))
     order = np.append(order, order[0])
     line = shapely.LineString(np.column_stack([plan[order], order]))  # Z carries the column.
-    tolerance = _TOLERANCE * np.hypot(*edge_vectors(plan).T).sum()
+    tolerance = share * np.hypot(*edge_vectors(plan).T).sum()
     while True:
         kept = np.unique(np.array(line.simplify(tolerance).coords)[:, 2]).astype(int)
         widest = np.diff(kept, append=kept[0] + len(plan)).max()
