@@ -6,7 +6,7 @@ Plan points are complex numbers, Y + iX: a point's angle is its longitude, and a
 
 import io
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 
 import numpy as np
@@ -21,13 +21,14 @@ from panoplan.geometry.frame import (
 )
 from panoplan.geometry.polygon import cast_rays, inward_normals
 from panoplan.geometry.room import Room
+from panoplan.inference.models import model_folder
+from panoplan.inference.network import Network
 from panoplan.inference.predictor import Analysis
 from panoplan.joining import keypoints
 from panoplan.joining.miniature import miniature
 from panoplan.joining.patches import PatchBasis, full_patches, patch_tints, patches_at, unit
 from panoplan.joining.verifier import shipped_verifier
 from panoplan.layout.layout import ROOM_TYPES, Layout
-from panoplan.walls.evidence import Evidence
 
 VERSION = 2
 """Rises whenever stored signatures or pairs would no longer equal new ones."""
@@ -36,7 +37,6 @@ LONGITUDES = column_longitudes(RAYS)
 BYTE_SCALE = 127
 """Unit vectors are stored as bytes, which keeps 500 photos within 400 MB."""
 CONTEXT_LENGTH, CONTEXT_SAY = 64, 0.5
-_UNKNOWN_CHANCE = 0.2
 _UNKNOWN_CONFIDENCE = 0.7
 
 
@@ -132,7 +132,7 @@ def signature(analysis: Analysis, layout: Layout, basis: PatchBasis | None = Non
     context = unit(patches_at(patches[..., :CONTEXT_LENGTH], *angles.T))
     distances, walls = cast_rays(room.floor_polygon, LONGITUDES)
     stairs = [fixture.centre for fixture in room.fixtures if fixture.kind == "stairs"]
-    doorways, windows = _opening_chances(analysis.evidence)
+    doorways, windows = _opening_chances(analysis, rotation)
     return Signature(
         yaw=float(analysis.yaw),
         ceiling=round(room.ceiling_z, 4),
@@ -174,9 +174,17 @@ def _door_ends(room: Room) -> Array:
     return as_complex(np.reshape(ends, (-1, 2, 2)))
 
 
-def _opening_chances(evidence: Evidence) -> tuple[Array, Array]:
+@lru_cache(maxsize=1)
+def _door_finder() -> Network:
+    return Network(model_folder("fast"), threads=1)
+
+
+def _opening_chances(analysis: Analysis, rotation: Array) -> tuple[Array, Array]:
+    """Rooms join through their doors, so `fast` finds them for a model that can't."""
+    evidence = analysis.evidence
     if evidence.openings is None:
-        return np.full(RAYS, _UNKNOWN_CHANCE), np.zeros(RAYS)
+        evidence, _ = _door_finder().look(analysis.photo.pixels, rotation)
+    assert evidence.openings is not None
     _, door, window, passage = (
         np.interp(LONGITUDES, evidence.longitudes, chances, period=2 * np.pi)
         for chances in evidence.openings.kinds
