@@ -31,7 +31,7 @@ def main() -> None:
     space = Workspace.of(Workspace.options(__doc__).parse_args())
     rooms = space.test_set()
     flags = [word for fitter in FITTERS for word in ("--fitter", fitter)]
-    report = space.evaluate("fitters", rooms, "--model", space.small_preset("ricoh"), *flags)
+    report = space.evaluate("fitters", rooms, "--model", "ricoh", *flags)
     space.compare("post-processing", report, *TABLE)
 
     rows = []

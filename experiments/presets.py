@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument("--built-in", nargs="*", default=BUILT_IN, choices=BUILT_IN)
     given = parser.parse_args()
     space = Workspace.of(given)
-    models: dict[str, str | Path] = {preset: space.small_preset(preset) for preset in PRESETS}
+    models: dict[str, str | Path] = {f"{name}-small": space.small_preset(name) for name in PRESETS}
     models |= {name: name for name in given.built_in}
     sets = {"renders": space.test_set()} | {path.name: path for path in given.photos}
     for kind, rooms in sets.items():

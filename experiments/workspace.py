@@ -46,17 +46,17 @@ class Workspace:
     def _threads(self) -> list[object]:
         return ["--threads", self.threads] if self.threads else []
 
-    def _rendered(self, name: str, flags: str) -> Path:
+    def rendered(self, name: str, flags: str) -> Path:
         panoplan("synth", "-o", self.work / name, *flags.split())
         return self.work / name
 
     def test_set(self) -> Path:
-        return self.test_rooms or self._rendered("test-rooms", TEST_ROOMS)
+        return self.test_rooms or self.rendered("test-rooms", TEST_ROOMS)
 
     def train(self, name: str, *flags: object) -> Path:
         run = self.work / "runs" / name
         if not (run / MODEL_FILE).exists():
-            rooms = self.train_rooms or self._rendered("train-rooms", TRAINING_ROOMS)
+            rooms = self.train_rooms or self.rendered("train-rooms", TRAINING_ROOMS)
             panoplan(
                 "train", rooms, "-o", run, "--precision", self.precision, *flags, *self._threads
             )

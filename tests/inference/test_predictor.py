@@ -13,7 +13,6 @@ from panoplan.errors import FitError, ModelError
 from panoplan.evaluation.metrics import iou_3d
 from panoplan.evaluation.openings import count_openings
 from panoplan.geometry.frame import pose_rotation
-from panoplan.inference.models import BUILT_IN
 from panoplan.panorama.resample import rotate_panorama
 from panoplan.synthetic.generate import SynthSettings, render_room
 
@@ -35,7 +34,7 @@ def sample(repository):
     return repository / "examples" / "living-room.jpg"
 
 
-@pytest.mark.parametrize("model", BUILT_IN)
+@pytest.mark.parametrize("model", ["accurate", "fast"])
 def test_rendered_rooms_come_out_right(model):
     pairs = [(rendered(i).room, predictor(model).predict(rendered(i).image)) for i in range(12)]
     ious = [iou_3d(truth, layout.room) for truth, layout in pairs]
@@ -90,7 +89,7 @@ def test_a_tilted_photo_gives_the_level_room_and_its_own_pixels():
     assert on_floor == pytest.approx(layout.floor_polygon[0], abs=0.01)
 
 
-@pytest.mark.parametrize("model", BUILT_IN)
+@pytest.mark.parametrize("model", ["accurate", "fast"])
 def test_a_scene_that_is_no_room_is_never_a_confident_plan(model):
     layout = predictor(model).predict(render_room(SEED, 0, SynthSettings(outdoors=1)).image)
     assert "not_a_room" in [warning.code for warning in layout.warnings]

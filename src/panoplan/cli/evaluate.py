@@ -19,7 +19,10 @@ _OUTPUTS = "Outputs"
 def evaluate(
     dataset: DatasetPath,
     model: Annotated[
-        str | None, typer.Option(help="accurate (the default), fast, or a training run's folder.")
+        str | None,
+        typer.Option(
+            help="accurate (the default), fast, ibarle, ricoh, or a training run's folder."
+        ),
     ] = None,
     predictions: Annotated[
         Path | None,

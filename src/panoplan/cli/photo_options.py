@@ -30,7 +30,8 @@ Threads = Annotated[
     typer.Option(min=1, help="Cores to use.", show_default="all", rich_help_panel=MACHINE),
 ]
 Model = Annotated[
-    str | None, typer.Option(help="accurate (the default), fast, or a training run's folder.")
+    str | None,
+    typer.Option(help="accurate (the default), fast, ibarle, ricoh, or a training run's folder."),
 ]
 Units = Annotated[str, typer.Option(help="metric, imperial, or both on the plans.")]
 Coverage = Annotated[

@@ -23,7 +23,10 @@ def train(
             "verifier, for the part that joins photos; or upright, for the one that finds up."
         ),
     ] = None,
-    size: Annotated[str | None, Option(help="full (the default), or small for a CPU.")] = None,
+    size: Annotated[
+        str | None,
+        Option(help="full (the default), or small for a CPU; built-in for a paper's shipped size."),
+    ] = None,
     init: Annotated[str | None, Option(help="Fine-tune this run or built-in model.")] = None,
     config: Annotated[Path | None, Option(help="A TOML file of settings; flags win.")] = None,
     assignments: Annotated[

@@ -165,7 +165,7 @@ def predict(
         source: A path, bytes, a stream, a PIL image or an RGB array.
         camera_height: From the floor to the lens: metres, or text such as `"4 ft 9 in"`.
         room_height: From the floor to the ceiling, likewise.
-        model: `"accurate"` (the default), `"fast"` or a training run's folder.
+        model: `"accurate"` (the default), `"fast"`, `"ibarle"`, `"ricoh"` or a run's folder.
         coverage: What an untagged photo that is not 2:1 covers, as `"360x120"` or `"70,-50"`.
 
     Raises:

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from panoplan.errors import SettingsError
+from panoplan.inference.models import BUILT_IN
 from panoplan.system.plugins import is_plugin
 from panoplan.training.run_folder import RunFolder
 from panoplan.training.settings import build_settings, merge_layers
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _SHIPPED = "panoplan.training.shipped.recipe:ShippedRecipe"
 _PAPERS = "panoplan.training.papers.recipe:PaperRecipe"
+_PAPERS_BUILT_IN = "panoplan.training.papers.built_in:BuiltInRecipe"
 PRESETS = {
     "fast": _SHIPPED,
     "accurate": _SHIPPED,
@@ -24,7 +26,6 @@ PRESETS = {
     "horizonnet": _PAPERS,
     "led2net": _PAPERS,
     "lgtnet": _PAPERS,
-    "ibarle-proxy": "panoplan.training.papers.proxy:ProxyRecipe",
 }
 
 
@@ -42,7 +43,8 @@ def choose_recipe(given: Mapping[str, Any], run: Path | None = None) -> "Recipe[
         raise SettingsError(
             "unknown_preset", f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}"
         )
-    kind: type[Recipe[Any]] = resolve_name(PRESETS[preset])
+    on_features = PRESETS[preset] == _PAPERS and chosen["size"] == "built-in"
+    kind: type[Recipe[Any]] = resolve_name(_PAPERS_BUILT_IN if on_features else PRESETS[preset])
     defaults = kind.defaults(preset, str(chosen["size"]), init is not None)
     if run is not None and RunFolder(run).checkpoint.exists() and RunFolder(run).record.exists():
         defaults |= _as_started(kind, preset, RunFolder(run).read()["settings"])
@@ -80,4 +82,6 @@ def _as_started(
 def _settings_of(model: str) -> dict[str, Any]:
     if PRESETS.get(model) == _SHIPPED:
         return {"preset": model}
+    if model in BUILT_IN:
+        return {"preset": model, "size": "built-in"}
     return RunFolder(Path(model)).read()["settings"]

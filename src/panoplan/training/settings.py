@@ -40,7 +40,7 @@ class LoopSettings(RunSettings):
     """A recipe adds its own keys by subclassing."""
 
     preset: str = "fast"
-    size: Literal["full", "small"] = "full"
+    size: Literal["full", "small", "built-in"] = "full"
     init: str | None = None
     """A run folder or a built-in model to fine-tune."""
     seed: int = Field(0, ge=0)

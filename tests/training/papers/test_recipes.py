@@ -16,7 +16,6 @@ from panoplan.panorama.loading import load_photo
 from panoplan.synthetic.generate import SynthSettings
 from panoplan.synthetic.writing import write_rooms
 from panoplan.training.loop import train
-from panoplan.training.papers.proxy import imbalanced
 from panoplan.training.presets import choose_recipe
 from panoplan.training.recipe import Reporter
 from panoplan.training.run_folder import RunFolder
@@ -165,17 +164,3 @@ def test_a_broken_photo_is_named_and_the_rest_are_used(rooms, tmp_path):
 def test_a_head_and_a_loss_that_do_not_fit_are_refused(rooms, tmp_path):
     with pytest.raises(SettingsError, match="the loss ricoh needs 'normal'"):
         train(tiny("horizonnet", loss="ricoh"), tmp_path, rooms)
-
-
-def test_the_proxy_thins_out_rooms_that_are_no_boxes(l_room):
-    box = type(l_room)([[-1, 1], [1, 1], [1, -1], [-1, -1]], 1.6, 2.6)
-    assert imbalanced([l_room, box, l_room, box, box, l_room], 0.75) == [0, 1, 3, 4]
-    assert imbalanced([l_room, box], 0) == [0, 1]
-
-
-def test_the_proxy_trains_on_cached_features_and_predicts_from_a_photo(rooms, tmp_path):
-    given = {"preset": "ibarle-proxy", "rooms": 2, "steps": 2, "batch_size": 2, "threads": 1}
-    train(choose_recipe(given), tmp_path, rooms)
-    predictor, analysis, _ = analyse(tmp_path, rooms)
-    assert analysis.evidence.floor.shape == (96,)
-    assert predictor.predict(analysis).room.contains_camera

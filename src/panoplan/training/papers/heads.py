@@ -11,6 +11,7 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from panoplan.geometry.frame import column_longitudes, plan_points
 from panoplan.training.papers.settings import PIXELS_PER_TOKEN, PaperSettings
 
 Outputs = dict[str, Tensor]
@@ -31,7 +32,7 @@ class BoundaryHead(nn.Module):
     def __init__(self, settings: PaperSettings, normals: bool) -> None:
         super().__init__()
         self.columns = settings.tokens * PIXELS_PER_TOKEN
-        self.normals = normals
+        self.normals, self.turned = normals, settings.turned_normals
         starts = [-1.0, 0.478, -0.425] + [0.0, 0.0] * normals
         self.linear = _linear(settings.token_width, *starts * PIXELS_PER_TOKEN)
 
@@ -43,7 +44,17 @@ class BoundaryHead(nn.Module):
             "ceiling": signals[..., 1],
             "floor": signals[..., 2],
         }
-        return outputs | {"normal": signals[..., 3:]} if self.normals else outputs
+        return outputs | {"normal": self._normal(signals[..., 3:])} if self.normals else outputs
+
+    def _normal(self, signals: Tensor) -> Tensor:
+        if not self.turned:
+            return signals
+        longitudes = column_longitudes(self.columns)
+        back, left = (
+            torch.as_tensor(-plan_points(longitudes + turn)).to(signals)
+            for turn in (0, math.pi / 2)
+        )
+        return signals[..., :1] * back + signals[..., 1:] * left
 
 
 class AngleHead(nn.Module):
@@ -64,13 +75,13 @@ class DepthHead(nn.Module):
 
     def __init__(self, settings: PaperSettings, one_height: bool) -> None:
         super().__init__()
-        self.columns = settings.tokens
+        self.columns = settings.tokens * settings.depths_per_token
         # Starting from a round room, not from a point, keeps the first normals defined.
-        self.linear = _linear(settings.token_width, 1.3, 0.8)
+        self.linear = _linear(settings.token_width, *[1.3, 0.8] * settings.depths_per_token)
         self.pool = _linear(self.columns, 0.8) if one_height else None
 
     def forward(self, tokens: Tensor) -> Outputs:
-        depth, ratio = self.linear(tokens).unbind(-1)
+        depth, ratio = self.linear(tokens).reshape(len(tokens), self.columns, 2).unbind(-1)
         if self.pool is not None:
             ratio = self.pool(ratio).expand_as(depth)
         middle = ratio.sort(dim=1).values[:, (self.columns - 1) // 2 : self.columns // 2 + 1]

@@ -37,7 +37,8 @@ class PaperRecipe(Recipe[PaperSettings]):
     backbones: ClassVar[Mapping[str, Any]] = BACKBONES
     validation: RoomExamples
     architecture_keys: ClassVar[tuple[str, ...]] = (
-        *("width", "backbone", "token_width", "sequence", "head"),
+        *("width", "backbone", "token_width", "sequence"),
+        *("head", "depths_per_token", "turned_normals"),
         *("blocks", "attention_heads", "window", "position_bias"),
     )
 

@@ -1,13 +1,17 @@
 """The papers' settings, and each preset's values."""
 
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from panoplan.inference.backbone import PATCH
 from panoplan.training.rooms import RoomSettings
 from panoplan.walls.fitters import FITTERS
 
 PIXELS_PER_TOKEN = 4
+PATCH_ROWS, PATCH_COLUMNS = 22, 48
+TOKENS_PER_PATCH = 2
+_VIEW_WIDTH = PATCH_COLUMNS * PATCH
 
 
 class PaperSettings(RoomSettings):
@@ -29,6 +33,10 @@ class PaperSettings(RoomSettings):
     window: int = Field(16, gt=1)
     position_bias: Literal["after_softmax", "before_softmax"] = "after_softmax"
     head: str = "ibarle"
+    depths_per_token: int = Field(1, gt=0)
+    """Columns that `ibarle`'s and `lgtnet`'s heads give for each token."""
+    turned_normals: bool = False
+    """`ricoh`'s head gives each normal as its column sees it, then turns it to nx and ny."""
     loss: str = "ibarle"
     depth_weight: float = Field(0.9, ge=0)
     height_weight: float = Field(0.1, ge=0)
@@ -69,6 +77,39 @@ class PaperSettings(RoomSettings):
         return self
 
 
+class BuiltInSettings(PaperSettings):
+    """A frozen DINOv2 stands in for the ResNet, so the keys about pixels are fixed."""
+
+    free_on_resume: ClassVar[frozenset[str]] = PaperSettings.free_on_resume | {
+        "cache",
+        "mirrored_pass",
+    }
+
+    width: int = Field(_VIEW_WIDTH, ge=_VIEW_WIDTH, le=_VIEW_WIDTH)
+    backbone: Literal["dinov2"] = "dinov2"
+    backbone_weights: None = None
+    freeze_backbone: Literal[True] = True
+    augmentations: tuple[()] = ()
+    convolutions: int = Field(3, ge=0, le=3)
+    """Trained 3×3 layers between the frozen stem and the height compression."""
+    warm_start: bool = True
+    """Whether they and the rows' softmax start from `accurate`'s weights."""
+    patch_dropout: float = Field(0.05, ge=0, lt=1)
+    """The share of the stem's channels that is hidden in training."""
+    views: int = Field(1, gt=0, le=8)
+    """Turned and mirrored views of each room."""
+    mirrored_pass: bool = False
+    """Whether predicting averages a second, mirrored pass."""
+    cuboid_share: float = Field(0.0, ge=0, lt=1)
+    """Other rooms are left out of training until boxes make up at least this share."""
+    cache: str | None = None
+    """Where features are kept, so that runs can share them; by default in the run's folder."""
+
+    @property
+    def tokens(self) -> int:
+        return PATCH_COLUMNS * TOKENS_PER_PATCH
+
+
 _LSTM = {"sequence": "lstm", "batch_size": 8}
 _SWG = {"sequence": "swg", "batch_size": 6, "learning_rate": 1e-4, "epochs": 1000}
 PAPER_SIZE: dict[str, dict[str, Any]] = {
@@ -100,4 +141,26 @@ SMALL_SIZE: dict[str, Any] = {
     "clip_norm": 1.0,
     "validate_every": 500,
     "checkpoint_seconds": 60,
+}
+
+BUILT_IN_SIZE: dict[str, Any] = {
+    "dropout": 0.0,
+    "blocks": "WGSG",
+    "attention_heads": 4,
+    "window": 8,
+    "depths_per_token": 3,
+    "turned_normals": True,
+    "rooms": 2800,
+    "homes": 800,
+    "batch_size": 16,
+    "optimiser": "muon",
+    "learning_rate": 5e-3,
+    "weight_decay": 0.05,
+    "schedule": "one_cycle",
+    "clip_norm": 1.0,
+    "checkpoint_seconds": 60,
+}
+BUILT_IN_BY_SEQUENCE: dict[str, dict[str, Any]] = {
+    "swg": {"token_width": 96, "epochs": 6},
+    "lstm": {"token_width": 128, "epochs": 14, "mirrored_pass": True},
 }
