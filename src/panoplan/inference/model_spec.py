@@ -28,6 +28,7 @@ class ModelSpec:
     with_base: bool = False
     """Whether the head also reads those blocks of the base backbone, after the small one's."""
     mirrored_pass: bool = False
+    stretched_pass: bool = False
     format_version: int = FORMAT_VERSION
 
     def to_json(self) -> str:

@@ -12,6 +12,7 @@ from panoplan.geometry.frame import Array
 from panoplan.inference.backbone import Backbone
 from panoplan.inference.model_spec import METADATA_KEY, MODEL_FILE, ModelSpec
 from panoplan.inference.sessions import open_session
+from panoplan.inference.stretched_pass import TRANSFORM, with_stretched
 from panoplan.layout.layout import ROOM_TYPES
 from panoplan.panorama.resample import rotate_panorama
 from panoplan.panorama.view import sample_view, view_latitudes
@@ -122,12 +123,19 @@ class Network:
         else:
             image = rotate_panorama(pixels, rotation, size)
         views = [image, second_view(image)] if self.spec.mirrored_pass else [image]
-        inputs = [self._backbone.features(view) if self._backbone else view for view in views]
-        patches = self._patches(inputs) if self._backbone else {}
-        if self._base:
-            pairs = zip(inputs, map(self._base.features, views), strict=True)
-            inputs = [np.dstack(pair) for pair in pairs]
-        return read_outputs(reduce(merge_passes, map(self._run, inputs))), patches
+        passes = [self._pass(view) for view in views]
+        outputs = reduce(merge_passes, (outputs for outputs, _ in passes))
+        if self.spec.stretched_pass:
+            stretched, _ = self._pass(sample_view(pixels, TRANSFORM @ rotation, *size))
+            outputs = with_stretched(outputs, stretched["rows"])
+        patches = self._patches([features for _, features in passes]) if self._backbone else {}
+        return read_outputs(outputs), patches
+
+    def _pass(self, view: Array) -> tuple[Outputs, Array]:
+        """The outputs, and the small backbone's features if the model reads those."""
+        given = self._backbone.features(view) if self._backbone else view
+        whole = np.dstack([given, self._base.features(view)]) if self._base else given
+        return self._run(whole), given
 
     def _patches(self, passes: list[Array]) -> Patches:
         first, *others = passes

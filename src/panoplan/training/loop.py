@@ -165,7 +165,7 @@ class _Training:
 
     def _take_steps(self) -> None:
         settings, accelerator = self.settings, self.accelerator
-        if self.step == 0 and settings.init is not None:
+        if self.step == 0 and settings.init is not None and settings.validate_start:
             self._validate()  # So that fine-tuning never ends worse than it began.
         share = accelerator.process_index, accelerator.num_processes
         batches = TrainingBatches(self.data.train, settings.batch_size, settings.seed, *share)

@@ -58,6 +58,8 @@ class LoopSettings(RunSettings):
     precision: Literal["fp32", "bf16"] = "fp32"
     validate_every: int | None = Field(None, gt=0)
     """Steps; by default once an epoch."""
+    validate_start: bool = True
+    """Whether the weights that `init` names compete for the best."""
     device: Literal["auto", "cpu"] = "auto"
     threads: int | None = Field(None, gt=0)
     workers: int = Field(0, ge=0)

@@ -108,6 +108,7 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         "channels",
         "details",
         "mirrored_pass",
+        "stretched_pass",
     )
     _reducers: dict[BackboneSize, Reducer]
     _caches: list[CachedFeatures]
@@ -205,13 +206,13 @@ class ShippedRecipe(Recipe[ShippedSettings]):
         ious = shared / ((areas.sum(axis=-1) * heights).sum(axis=0) - shared)
         return ious[batch["is_room"].cpu().numpy() > 0].tolist()
 
-    def export(self, network: nn.Module, run: Path, budget: str) -> None:
+    def export(self, network: Any, run: Path, budget: str) -> None:
         settings = self.settings
         stored = copy.deepcopy(network).half()
         save_weights(stored, run / HEAD_FILE, {})
         backbones = sum(
             BACKBONE_PARAMETERS[size][0] + BACKBONE_PARAMETERS[size][1] * max(settings.taps)
-            for size in self._reducers
+            for size in network.reducers
         )
         spec = ModelSpec(
             name=settings.name or settings.preset + ("" if settings.init is None else "-tuned"),
@@ -221,10 +222,11 @@ class ShippedRecipe(Recipe[ShippedSettings]):
             budget=budget,
             taps=settings.taps,
             tiles=settings.tiles,
-            with_base="base" in self._reducers,
+            with_base="base" in network.reducers,
             mirrored_pass=settings.mirrored_pass,
+            stretched_pass=settings.stretched_pass,
         )
-        usual = torch.cat([reducer.mean.flatten() for reducer in self._reducers.values()])
+        usual = torch.cat([reducer.mean.flatten() for reducer in network.reducers.values()])
         example = usual + 0.1 * torch.randn(1, settings.rows, settings.columns, len(usual))
         path = run / MODEL_FILE
         export_onnx(network, {"features": example}, path, spec, tolerance=2e-2, half_weights=True)

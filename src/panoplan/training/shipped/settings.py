@@ -35,6 +35,8 @@ class ShippedSettings(RoomSettings):
     """Whether the head also gives the room's type, door leaves and fixtures."""
     mirrored_pass: bool = False
     """Whether predicting averages a second, mirrored pass."""
+    stretched_pass: bool = False
+    """Whether predicting also averages the lines of a pass in which the room is stretched."""
     floor_shift: float = Field(0.3, ge=0, lt=1)
     """In output rows. On photographs, a head taught by renders puts the floor line too high."""
     views: int = Field(1, gt=0, le=8)
@@ -71,7 +73,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "accurate": {"rooms": 12_000, "homes": 1_100, "epochs": 7, "tiles": 3, "mirrored_pass": True},
     "fast": {"rooms": 8_000, "homes": 700, "epochs": 7, "tiles": 4},
 }
-PRESETS["large"] = PRESETS["accurate"] | {"base_components": 256}
+PRESETS["large"] = PRESETS["accurate"] | {"base_components": 256, "stretched_pass": True}
 SMALL: dict[str, Any] = {"rooms": 1_000, "homes": 100, "epochs": 6}
 FINE_TUNING: dict[str, Any] = {
     "views": 4,

@@ -28,14 +28,15 @@ def initial_weights(model: str) -> tuple[dict[str, Tensor], Path]:
     return read_tensors(folder / HEAD_FILE), folder / HEAD_FILE
 
 
+def _some_patches(cache: Sequence[Array]) -> Tensor:
+    views = (cache[index] for index in range(min(len(cache), _BRIDGE_VIEWS)))
+    patches = [view.reshape(-1, view.shape[-1])[::_BRIDGE_STRIDE] for view in views]
+    return torch.from_numpy(np.vstack(patches)).float()
+
+
 def fit_bridge(small: Sequence[Array], base: Sequence[Array]) -> Tensor:
     """The matrix that best turns the base backbone's reduced features into the small one's."""
-    views = range(min(len(small), _BRIDGE_VIEWS))
-    wanted, given = (
-        torch.from_numpy(np.vstack([np.vstack(cache[view])[::_BRIDGE_STRIDE] for view in views]))
-        for cache in (small, base)
-    )
-    wanted, given = wanted.float(), given.float()
+    wanted, given = _some_patches(small), _some_patches(base)
     products = (given.T @ given).double()
     products += _RIDGE * products.diagonal().mean() * torch.eye(len(products))
     return torch.linalg.solve(products, (given.T @ wanted).double()).float()
