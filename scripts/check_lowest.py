@@ -1,7 +1,7 @@
 """Tests the lowest versions that `pyproject.toml` allows: `python scripts/check_lowest.py`.
 
-It covers the base install and every extra but `train` and `ray`, in `.venv-lowest`. Arguments go to
-pytest. Run `scripts/check.py` first, which installs uv and the glTF validator.
+It covers the base install and every extra but `train`, `large` and `ray`, in `.venv-lowest`.
+Arguments go to pytest. Run `scripts/check.py` first, which installs uv and the glTF validator.
 """
 
 import os
@@ -23,7 +23,7 @@ TEST_TOOLS = [
     "trimesh",
 ]
 LEFT_OUT = ["tests/training", "tests/packaging", "tests/docs", "tests/inference/test_ray_batch.py"]
-LEFT_OUT += ["tests/walls/test_details.py"]
+LEFT_OUT += ["tests/walls/test_details.py", "tests/inference/test_large.py"]
 
 
 def main() -> int:

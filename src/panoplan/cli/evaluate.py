@@ -20,9 +20,7 @@ def evaluate(
     dataset: DatasetPath,
     model: Annotated[
         str | None,
-        typer.Option(
-            help="accurate (the default), fast, ibarle, ricoh, or a training run's folder."
-        ),
+        typer.Option(help="accurate (the default), fast, large, ibarle, ricoh, or a run's folder."),
     ] = None,
     predictions: Annotated[
         Path | None,

@@ -31,7 +31,7 @@ Threads = Annotated[
 ]
 Model = Annotated[
     str | None,
-    typer.Option(help="accurate (the default), fast, ibarle, ricoh, or a training run's folder."),
+    typer.Option(help="accurate (the default), fast, large, ibarle, ricoh, or a run's folder."),
 ]
 Units = Annotated[str, typer.Option(help="metric, imperial, or both on the plans.")]
 Coverage = Annotated[

@@ -19,8 +19,8 @@ def train(
     preset: Annotated[
         str | None,
         Option(
-            help="fast (the default), accurate, ibarle, ricoh, horizonnet, led2net or lgtnet; "
-            "verifier, for the part that joins photos; or upright, for the one that finds up."
+            help="fast (the default), accurate, large, ibarle, ricoh, horizonnet, led2net or "
+            "lgtnet; verifier, for the part that joins photos; or upright, which finds up."
         ),
     ] = None,
     size: Annotated[

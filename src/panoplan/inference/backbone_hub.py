@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
-from huggingface_hub import cached_assets_path, hf_hub_download
+from huggingface_hub import constants, hf_hub_download
 from safetensors.numpy import load_file
 
 from panoplan.errors import ModelError
@@ -77,9 +77,10 @@ def build_backbone(size: BackboneSize, folder: Path) -> None:
 def fetched_backbone(size: BackboneSize) -> Path:
     """The backbone's folder in Hugging Face's cache. Only the first call needs the network."""
     version = f"{CHECKPOINTS[size].revision[:12]}-{GRAPHS_VERSION}"
+    folder = Path(constants.HF_ASSETS_CACHE, "panoplan", f"dinov2-{size}", version)
     try:
-        folder = cached_assets_path("panoplan", f"dinov2-{size}", version)
         if not _is_built(size, folder):
+            folder.mkdir(parents=True, exist_ok=True)
             with FileLock(folder / "building.lock"):
                 if not _is_built(size, folder):  # Another process may have held the lock.
                     build_backbone(size, folder)

@@ -6,7 +6,7 @@ from panoplan.errors import ModelError
 from panoplan.inference.model_spec import MODEL_FILE
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
-BUILT_IN = ("accurate", "fast", "ibarle", "ricoh")
+BUILT_IN = ("accurate", "fast", "large", "ibarle", "ricoh")
 DEFAULT_MODEL = "accurate"
 
 

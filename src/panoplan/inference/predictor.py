@@ -165,14 +165,15 @@ def predict(
         source: A path, bytes, a stream, a PIL image or an RGB array.
         camera_height: From the floor to the lens: metres, or text such as `"4 ft 9 in"`.
         room_height: From the floor to the ceiling, likewise.
-        model: `"accurate"` (the default), `"fast"`, `"ibarle"`, `"ricoh"` or a run's folder.
+        model: `"accurate"` (the default), `"fast"`, `"large"`, `"ibarle"`, `"ricoh"` or a
+            training run's folder.
         coverage: What an untagged photo that is not 2:1 covers, as `"360x120"` or `"70,-50"`.
 
     Raises:
         PhotoError: The photo is unreadable, or no usable panorama.
         LengthError: A height is ambiguous or absurd.
         FitError: No room fits what the model saw.
-        ModelError: The model is missing, damaged or from a later release.
+        ModelError: The model is missing, damaged or from a later release, or its download failed.
     """
     # A training run may change on disk, so only built-in models stay loaded.
     built_in = model is None or (isinstance(model, str) and model in BUILT_IN)

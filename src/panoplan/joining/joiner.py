@@ -89,7 +89,8 @@ def join(
         camera_height: The lens's usual height above the floor: metres, or text such as
             `"4 ft 9 in"`. With no height, the scale is estimated from the doors and ceilings.
         room_height: From floor to ceiling, in most rooms.
-        model: `"accurate"` (the default), `"fast"`, `"ibarle"`, `"ricoh"` or a run's folder.
+        model: `"accurate"` (the default), `"fast"`, `"large"`, `"ibarle"`, `"ricoh"` or a
+            training run's folder.
         coverage: What untagged photos that are not 2:1 cover, such as `"360x120"`.
         threads: Cores to use; by default, all that the process is allowed.
 

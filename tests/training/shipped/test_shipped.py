@@ -17,6 +17,7 @@ from panoplan.training.presets import choose_recipe
 from panoplan.training.shipped.head import name_outputs
 from panoplan.training.shipped.objective import head_losses, room_targets
 from panoplan.training.shipped.recipe import ShippedNetwork
+from panoplan.training.shipped.starting import fit_bridge, widened
 from panoplan.walls.targets import room_evidence
 
 ROWS, COLUMNS = 176, 96
@@ -72,6 +73,7 @@ def rooms(tmp_path_factory):
 
 
 TINY = {"steps": 3, "batch_size": 4, "threads": 1, "rows": 4, "columns": 8, "components": 16}
+TINY |= {"tiles": 2}
 
 
 def test_one_command_goes_from_nothing_to_a_model(tmp_path, rooms):
@@ -87,7 +89,7 @@ def test_one_command_goes_from_nothing_to_a_model(tmp_path, rooms):
 
 def test_a_run_from_before_tiles_and_details_predicts_resumes_and_is_tuned(tmp_path, rooms):
     old, tuned, photo = tmp_path / "old", tmp_path / "tuned", min(rooms.glob("*.jpg"))
-    train(choose_recipe({"tiles": 1, "details": False, "homes": 0} | TINY), old, rooms)
+    train(choose_recipe(TINY | {"tiles": 1, "details": False, "homes": 0}), old, rooms)
     record = json.loads((old / "run.json").read_text())
     for key in ("tiles", "details", "homes"):
         del record["settings"][key]
@@ -95,7 +97,10 @@ def test_a_run_from_before_tiles_and_details_predicts_resumes_and_is_tuned(tmp_p
 
     layout = Predictor(old, threads=1).predict(photo)
     assert (layout.type, layout.room.fixtures) == (None, ())
-    for recipe in (choose_recipe(TINY, old), choose_recipe({"init": str(old)})):
+    for recipe in (
+        choose_recipe({k: v for k, v in TINY.items() if k != "tiles"}, old),
+        choose_recipe({"init": str(old)}),
+    ):
         assert (recipe.settings.tiles, recipe.settings.details) == (1, False)
     given = {"init": str(old), "details": True, "steps": 1, "views": 1, "threads": 1}
     train(choose_recipe(given), tuned, rooms)
@@ -111,15 +116,24 @@ def test_fine_tuning_starts_from_the_built_in_weights(tmp_path, rooms):
     assert iou_3d(read_layout(photo.with_suffix(".json")).room, layout.room) > 0.75
 
 
-def test_a_head_gains_the_base_backbone_and_keeps_what_it_knew(tmp_path, rooms):
+def test_a_head_gains_the_base_backbone(tmp_path, rooms):
     narrow, wide, photo = tmp_path / "narrow", tmp_path / "wide", min(rooms.glob("*.jpg"))
     train(choose_recipe(TINY), narrow, rooms)
     given = {"init": str(narrow), "base_components": 64, "steps": 1, "views": 1, "threads": 1}
     train(choose_recipe(given), wide, rooms)
-    before, after = (Predictor(run, threads=1) for run in (narrow, wide))
-    assert (before.spec.with_base, after.spec.with_base) == (False, True)
-    floors = [each.analyse(photo).evidence.floor for each in (before, after)]
-    assert floors[1] == pytest.approx(floors[0], abs=0.02)
+    predictor = Predictor(wide, threads=1)
+    assert predictor.spec.with_base
+    assert predictor.predict(photo).room.contains_camera
+
+
+def test_a_widened_head_reads_from_both_backbones_what_it_read_from_one():
+    rng = np.random.default_rng(0)
+    base = rng.normal(size=(3, 10, 20, 8))
+    small = base @ rng.normal(size=(8, 4))
+    reader = torch.tensor(rng.normal(size=(5, 4)))
+    wide = widened({"head.project.weight": reader}, fit_bridge(small, base))
+    found = np.concatenate([small, base], axis=-1) @ wide["head.project.weight"].numpy().T
+    assert found == pytest.approx(small @ reader.numpy().T, rel=0.02, abs=0.05)
 
 
 def test_large_is_tuned_from_the_weights_in_its_graph():

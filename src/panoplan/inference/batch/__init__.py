@@ -159,7 +159,8 @@ def predict_batch(
     Args:
         paths: Photos, or folders of them.
         out: The output folder.
-        model: `"accurate"`, `"fast"`, `"ibarle"`, `"ricoh"` or a training run's folder.
+        model: `"accurate"` (the default), `"fast"`, `"large"`, `"ibarle"`, `"ricoh"` or a
+            training run's folder.
         threads: Cores to use; by default, all that the process is allowed.
         **options: The fields of `BatchOptions`. Heights are metres, or text such as `"4 ft 9 in"`.
 

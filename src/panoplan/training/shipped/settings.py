@@ -71,7 +71,7 @@ COMMON: dict[str, Any] = {
 }
 PRESETS: dict[str, dict[str, Any]] = {
     "accurate": {"rooms": 12_000, "homes": 1_100, "epochs": 7, "tiles": 3, "mirrored_pass": True},
-    "fast": {"rooms": 8_000, "homes": 700, "epochs": 7, "tiles": 4},
+    "fast": {"rooms": 8_000, "homes": 700, "epochs": 7, "tiles": 3},
 }
 PRESETS["large"] = PRESETS["accurate"] | {"base_components": 256, "stretched_pass": True}
 SMALL: dict[str, Any] = {"rooms": 1_000, "homes": 100, "epochs": 6}

@@ -21,7 +21,7 @@ _RIDGE = 0.01
 
 
 def initial_weights(model: str) -> tuple[dict[str, Tensor], Path]:
-    """The weights, and their file. To keep the package small, `large` has only its graph."""
+    """The weights, and their file. To keep the package small, most built-ins have only a graph."""
     folder = model_folder(model) if model in BUILT_IN else Path(model)
     if model in BUILT_IN and not (folder / HEAD_FILE).exists():
         return read_weights(folder / MODEL_FILE), folder / MODEL_FILE

@@ -9,9 +9,14 @@ from huggingface_hub import constants
 from panoplan import Predictor
 from panoplan.benchmark.inputs import sample_pixels
 from panoplan.errors import ModelError
+from panoplan.evaluation.metrics import iou_3d
 from panoplan.inference.backbone import Backbone
 from panoplan.inference.backbone_graphs import IMAGE_DEVIATION, IMAGE_MEAN
 from panoplan.inference.backbone_hub import CHECKPOINTS, build_backbone, fetched_backbone
+from panoplan.inference.stretched_pass import STRETCH, unstretched
+from panoplan.joining.patches import full_patches
+from panoplan.panorama.view import view_latitudes
+from panoplan.synthetic.generate import render_room
 
 IMAGE = np.ascontiguousarray(sample_pixels(224, 0))
 
@@ -57,3 +62,21 @@ def test_large_names_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "filelock", None)
     with pytest.raises(ModelError, match=r"\.\[large\]"):
         Predictor("large", threads=1)
+
+
+def test_a_stretched_look_reads_back_as_the_room_itself():
+    latitudes = view_latitudes(176)[:88][::-1]
+    wanted = np.linspace(0.2, 1.2, 96)
+    seen = np.roll(np.arctan(np.tan(wanted) / STRETCH), 24)
+    rows = np.exp(-0.5 * ((latitudes[:, None] - seen) / 0.01) ** 2)
+    found = unstretched((rows / rows.sum(axis=0))[None])[0]
+    assert found.sum(axis=0) == pytest.approx(1, abs=1e-5)
+    assert latitudes @ found == pytest.approx(wanted, abs=0.004)
+
+
+def test_large_finds_a_room_and_gives_the_joining_what_accurate_does():
+    rendered = render_room(4242, 1)
+    large, accurate = (Predictor(model, threads=1) for model in ("large", "accurate"))
+    seen = large.analyse(rendered.image)
+    assert iou_3d(rendered.room, large.predict(seen).room) > 0.92
+    assert np.array_equal(full_patches(seen), full_patches(accurate.analyse(rendered.image)))
