@@ -12,6 +12,7 @@ from panoplan.joining.floors import Floor, Stack
 from panoplan.joining.footprints import Footprint, kinship
 from panoplan.joining.judging import SURE_STAIRS
 from panoplan.joining.links import Links
+from panoplan.joining.overlap import floor_levels
 from panoplan.joining.pairs.offsets import Offsets
 from panoplan.joining.pairs.search import QUARTERS
 from panoplan.joining.signature import Signature
@@ -22,6 +23,7 @@ ONE_HOME, ONE_HOME_IF_LINKED = 1.02, 0.92
 LEAST_WALLS_SHARED = 0.3
 _MOST_STACKS = 8
 _MOST_LINKS, _FAIR_LINK, _LINK_SAY = 4, 0.4, 0.4
+_FAINT_LINK, _WELL_UP = 0.05, 0.6
 _USUAL_LEVELS = {"bedroom": 1.0, "bathroom": 0.5, "kitchen": -0.3, "utility": -1.0, "garage": -3.0}
 _CELL, _BLUR = 0.08, 1.3
 _LINKED_SLACK, _STAIRS_SLACK, _CAMERA_SLACK = 0.35, 0.9, 1.6
@@ -146,16 +148,21 @@ def _one_on_another(
     links = links.towards(above.members)
     links = links[np.isin(links.first, below.members) & np.isin(links.second, above.members)]
     on_stairs = np.array([photo.stairs > SURE_STAIRS for photo in photos])
-    links = links[(on_stairs[links.first] | on_stairs[links.second]) & (links.chances > _FAIR_LINK)]
+    # Photos well up the stairs from the top floor show that there is one more.
+    climbs = [floor_levels(floor.poses)[floor.on_steps] for floor in (below, above)]
+    leads_on = (climbs[0] > _WELL_UP).any() or (climbs[1] < -_WELL_UP).any()
+    fair = links.chances > (_FAINT_LINK if leads_on else _FAIR_LINK)
+    links = links[(on_stairs[links.first] | on_stairs[links.second]) & fair]
+    is_seen = leads_on and len(links) > 0
     # From above, a flight is often no more than a banister, so a link may stand in for it.
     if stairs[0] < SURE_STAIRS or (stairs[1] < SURE_STAIRS and not len(links)):
         return None
-    if _loftiness(footprints[0]) > _loftiness(footprints[1]):
+    if not is_seen and _loftiness(footprints[0]) > _loftiness(footprints[1]):
         return None
     alignment = align(*footprints, links)
     likeness = kinship(*footprints) + alignment.walls_shared / 2
     is_one_home = likeness > (ONE_HOME_IF_LINKED if len(links) else ONE_HOME)
-    return alignment if is_one_home and alignment.walls_shared > LEAST_WALLS_SHARED else None
+    return alignment if is_one_home and (is_seen or alignment.walls_shared > LEAST_WALLS_SHARED) else None
 
 
 def _loftiness(footprint: Footprint) -> float:

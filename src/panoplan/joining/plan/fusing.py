@@ -47,12 +47,12 @@ def fuse(views: Sequence[Viewpoint], camera_height: float) -> list[FusedRoom]:
 
 
 def _fuse_squared(views: Sequence[Viewpoint], camera_height: float) -> list[FusedRoom]:
-    floors = []
+    floors, cameras = [], np.array([view.position for view in views])
     if len(views) > 1 or not is_tidy(views[0].placed.shape):
         views = agree_on_sizes(views)
         polygons = [view.placed.floor_polygon for view in views]
         outlines = aligned(polygons, sightings_from(views), ONE_FACE)
-        floors = tidy_rooms(find_rooms(views, outlines))
+        floors = tidy_rooms(find_rooms(views, outlines), cameras)
     if not floors:
         room = max(views, key=lambda view: view.trust).placed
         room = replace(
@@ -63,7 +63,7 @@ def _fuse_squared(views: Sequence[Viewpoint], camera_height: float) -> list[Fuse
     standing = [[views[index] for index in fused.views] for fused in walled]
     whole = reunited([fused.room for fused in walled], [fused.type for fused in walled], standing)
     if len(whole) < len(walled):
-        walled = _fitted_out(tidy_rooms(whole), views, camera_height)
+        walled = _fitted_out(tidy_rooms(whole, cameras), views, camera_height)
     floors = opened_up([fused.room for fused in walled], [fused.type for fused in walled])
     fitted, finished = _fitted_out(floors, views, camera_height), []
     table = WallTable([fused.room for fused in fitted])

@@ -25,6 +25,7 @@ _HIDDEN_VOTE = 0.1
 _HIDDEN_CROSSING = 0.3
 _NARROWEST_ROOM = 0.5
 _CLEAR_OF_WALLS = 0.1
+_AT_THE_DOOR, _SHOWN, _SMALLEST_HALL = 0.15, 1.5, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,17 @@ def find_rooms(
     openness = (against - in_favour) / (against + in_favour + 1e-9)
     groups = _merge(len(cells), borders, openness)
     regions = [shapely.union_all(cells[group], grid_size=GRID) for group in groups]
-    return [region for region in regions if _is_room(region, views)]
+    cameras = shapely.points([view.position for view in views])
+    holds = [_holds(region, cameras) for region in regions]
+    in_doorways = ~np.any(holds, axis=0)
+    kept = []
+    for region, held in zip(regions, holds, strict=True):
+        # Photos from its doorways may be the only ones that show a small hall.
+        at_its_doors = np.flatnonzero(in_doorways & shapely.dwithin(region, cameras, _AT_THE_DOOR))
+        shown = [region.intersection(outlines[at]).area / region.area for at in at_its_doors]
+        if held.any() or (sum(shown) > _SHOWN and region.area > _SMALLEST_HALL):
+            kept.append(region)
+    return kept
 
 
 def _borders(cells: Array) -> _Borders:
@@ -118,8 +129,7 @@ def _merge(count: int, borders: _Borders, openness: Array) -> list[list[int]]:
     return list(groups.values())
 
 
-def _is_room(region: shapely.Geometry, views: Sequence[Viewpoint]) -> bool:
+def _holds(region: shapely.Geometry, cameras: Array) -> Array:
     """What lies behind a wall with no camera in it is some photo's overshoot."""
     core = region.buffer(-_NARROWEST_ROOM / 2, join_style="mitre")
-    cameras = shapely.points([view.position for view in views])
-    return bool(shapely.dwithin(core, cameras, _NARROWEST_ROOM / 2 - _CLEAR_OF_WALLS).any())
+    return shapely.dwithin(core, cameras, _NARROWEST_ROOM / 2 - _CLEAR_OF_WALLS)

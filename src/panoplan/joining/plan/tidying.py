@@ -12,14 +12,19 @@ from panoplan.joining.plan.sightings import stack_sightings, wall_ends
 
 SMALLEST_ROOM = 0.4
 """Square metres."""
+_SMALLEST_PIECE = 1.5
 _NARROWEST_NOOK = 0.36
 _WIDEST_SLIT = 0.3
 _SMALLEST_STEP = 0.2
 _IN_LINE = Likeness(errors=np.inf, furthest=0.1, gap=1.5)
 
 
-def tidy_rooms(regions: Sequence[shapely.Geometry]) -> list[shapely.Polygon]:
-    """Simple polygons with a wall between any two, largest first."""
+def tidy_rooms(regions: Sequence[shapely.Geometry], cameras: Array) -> list[shapely.Polygon]:
+    """Simple polygons with a wall between any two, largest first.
+
+    Where a region falls apart, each piece with one of the `cameras` (N, 2) in it is a room.
+    """
+    regions = [piece for region in regions for piece in _pieces(region, regions, cameras)]
     # Spacing the walls brings others near enough to be put in line, so it is done twice.
     shapes = _in_line(_in_line(regions))
     # The small ones first: a large room is the likelier to have swallowed a neighbour's corner.
@@ -28,6 +33,17 @@ def tidy_rooms(regions: Sequence[shapely.Geometry]) -> list[shapely.Polygon]:
         if (room := clear_of(shape, rooms)).area > SMALLEST_ROOM:
             rooms.append(room)
     return rooms[::-1]
+
+
+def _pieces(
+    region: shapely.Geometry, regions: Sequence[shapely.Geometry], cameras: Array
+) -> list[shapely.Geometry]:
+    """The region, or its parts if only necks too narrow to walk through tie them together."""
+    smaller = shapely.union_all([other for other in regions if other.area < region.area])
+    parts = shapely.get_parts(_without_nooks(_closed(region) - _grown(smaller, THINNEST)))
+    held = [part for part in parts if shapely.contains_xy(part, *cameras.T).any()]
+    held = [part for part in held if part.area > _SMALLEST_PIECE]
+    return held if len(held) > 1 else [region]
 
 
 def _in_line(regions: Sequence[shapely.Geometry]) -> list[shapely.Polygon]:
@@ -80,9 +96,12 @@ def _slit_open(shape: shapely.Geometry) -> shapely.Geometry:
     return shape
 
 
+def _closed(region: shapely.Geometry) -> shapely.Geometry:
+    return _grown(_grown(region, _WIDEST_SLIT / 2), -_WIDEST_SLIT / 2)
+
+
 def _smoothed(region: shapely.Geometry) -> shapely.Polygon:
-    closed = _grown(_grown(region, _WIDEST_SLIT / 2), -_WIDEST_SLIT / 2)
-    shape = largest_part(_without_nooks(closed))
+    shape = largest_part(_without_nooks(_closed(region)))
     while not shape.is_empty and (plainer := _without_a_step(corners_of(shape))) is not None:
         shape = plainer
     return shape
