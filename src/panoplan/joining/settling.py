@@ -8,6 +8,7 @@ import numpy as np
 from panoplan.joining.fitting import find_fits
 from panoplan.joining.floors import Floor, Stack
 from panoplan.joining.footprints import Footprint
+from panoplan.joining.judging import SURE_STAIRS
 from panoplan.joining.links import Links
 from panoplan.joining.merging import chance_match
 from panoplan.joining.pairs.offsets import Offsets
@@ -20,7 +21,7 @@ MOST_BEHIND_A_SHUT_DOOR = 4
 """Photos. A larger part that nothing looks into may as well be another home."""
 LARGEST_FLOORS = 6
 _SAME_GAP = 0.8
-_NO_GAP = 2.0
+_NO_GAP, _A_STOREY = 2.0, 2.5
 BELONGS = 1.5
 """Log odds for a fit. The judge learned from more parts with no right place than a shoot leaves."""
 
@@ -68,7 +69,7 @@ class Settler:
     def _find(self, floor: Floor, loose: Floor) -> list[Option]:
         fits = find_fits(self._footprint(floor), self._footprint(loose), self._links)
         odds, found = (
-            np.exp(self._judge.odds(fits.features) + self._prior - _doubt(floor, loose)),
+            np.exp(self._judge.odds(fits.features) + self._prior - self._doubt(floor, loose)),
             [],
         )
         middle = Offsets.level(np.array(0.0), np.array(self._footprint(loose).box.mean()))
@@ -130,7 +131,11 @@ class Settler:
             if rank < LARGEST_FLOORS or not reached.isdisjoint(floor.members.tolist())
         ]
 
-
-def _doubt(floor: Floor, loose: Floor) -> float:
-    """Log odds against a fit. Any room fits beside a lone room, which has no gap to fill."""
-    return chance_match(len(loose.members)) / 2 + _NO_GAP * (len(floor.members) == 1)
+    def _doubt(self, floor: Floor, loose: Floor) -> float:
+        """Log odds against a fit. Any room fits beside a lone room, which has no gap to fill."""
+        doubt = chance_match(len(loose.members)) / 2 + _NO_GAP * (len(floor.members) == 1)
+        stairs = [
+            max(self._photos[index].stairs for index in one.members) for one in (floor, loose)
+        ]
+        may_be_a_storey = min(stairs) > SURE_STAIRS and len(loose.members) > MOST_BEHIND_A_SHUT_DOOR
+        return doubt + _A_STOREY * may_be_a_storey

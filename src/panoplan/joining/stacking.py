@@ -162,7 +162,11 @@ def _one_on_another(
     alignment = align(*footprints, links)
     likeness = kinship(*footprints) + alignment.walls_shared / 2
     is_one_home = likeness > (ONE_HOME_IF_LINKED if len(links) else ONE_HOME)
-    return alignment if is_one_home and (is_seen or alignment.walls_shared > LEAST_WALLS_SHARED) else None
+    return (
+        alignment
+        if is_one_home and (is_seen or alignment.walls_shared > LEAST_WALLS_SHARED)
+        else None
+    )
 
 
 def _loftiness(footprint: Footprint) -> float:

@@ -13,8 +13,8 @@ from panoplan.joining.pairs.epipolar import TOLERANCE, Sightings
 from panoplan.joining.pairs.matching import Matches
 from panoplan.joining.patches import unit
 
-FEWEST_AGREEING = 6
-"""So few matches may agree with a pose by chance."""
+FEWEST_AGREEING, _LEAST_CHANCE = 24, 0.5
+"""A dozen matches agree with a pose by chance, and would hold a camera as firmly as true ones."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Tracks:
 
 def find_tracks(survey: Survey, links: Links) -> Tracks:
     found = [np.empty((0, 4))]
-    for index in range(len(links)):
+    for index in np.flatnonzero(links.chances > _LEAST_CHANCE):
         found.append(_agreeing_matches(survey, links[index : index + 1]))
     table = np.vstack(found)
     keypoints, ends = np.unique(table[:, :2].astype(int), return_inverse=True)

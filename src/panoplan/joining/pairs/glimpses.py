@@ -117,14 +117,14 @@ def _glimpse(seen: Signature, viewer: Signature, pose: Offsets, nudges: Array) -
     rows = np.s_[..., top : bottom + 1, :]
     x = turns[rows] * picture.shape[1] - 0.5
     y = (0.5 - latitudes[rows] / np.float32(miniature.SPAN)) * picture.shape[0] - 0.5
-    maps = (values.reshape(len(nudges), -1) for values in (x, y))
-    shown = cv2.remap(picture, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
+    across, down = (values.reshape(len(nudges), -1) for values in (x, y))
+    shown = cv2.remap(picture, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
     own = cv2.resize(seen.miniature, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA)
-    logs = (
+    own_logs, shown_logs = (
         np.moveaxis(levels, -1, 0).astype(np.float32, order="C") / miniature.LEVELS_PER_LOG
         for levels in (own[None, top : bottom + 1, columns], shown.reshape(*x.shape, 3))
     )
-    return _compared(*logs, weights[rows], np.diff(columns) == step)
+    return _compared(own_logs, shown_logs, weights[rows], np.diff(columns) == step)
 
 
 def _behind_doorways(seen: Signature, viewer: Signature, pose: Offsets) -> Array:

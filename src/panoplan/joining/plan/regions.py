@@ -66,7 +66,9 @@ def find_rooms(
     for region, held in zip(regions, holds, strict=True):
         # Photos from its doorways may be the only ones that show a small hall.
         at_its_doors = np.flatnonzero(in_doorways & shapely.dwithin(region, cameras, _AT_THE_DOOR))
-        shown = [region.intersection(outlines[at]).area / region.area for at in at_its_doors]
+        shown = [
+            region.intersection(outlines[at]).area / region.area for at in at_its_doors.tolist()
+        ]
         if held.any() or (sum(shown) > _SHOWN and region.area > _SMALLEST_HALL):
             kept.append(region)
     return kept

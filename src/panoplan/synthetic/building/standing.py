@@ -49,7 +49,7 @@ class Stand:
 class Survey:
     """A house's free floor and lines of sight, worked out room by room as they are asked for."""
 
-    def __init__(self, house: House, solids: Array, dice: Dice, camera_height: float) -> None:
+    def __init__(self, house: House, solids: Array, dice: Dice, camera_height: float = 1.5) -> None:
         self.house, self._solids, self.dice = house, solids, dice
         self._camera_height = camera_height
         self._free: dict[BuiltRoom, tuple[Array, Array]] = {}

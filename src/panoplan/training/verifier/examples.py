@@ -95,8 +95,8 @@ def fit_choices(shoot: Shoot, links: Links, stranger: Shoot) -> Iterator[Choice]
             yield _marked(np.concatenate(features), np.concatenate(misses))
     elsewhere = _footprint(stranger, _parts(stranger, links[:0], None)[0])
     for members in _parts(shoot, links, _LEAST_CHANCES[-1])[:_STRANGERS]:
-        features = find_fits(elsewhere, _footprint(shoot, members), links[:0]).features
-        yield Choice(features, np.zeros(len(features), bool))
+        misfits = find_fits(elsewhere, _footprint(shoot, members), links[:0]).features
+        yield Choice(misfits, np.zeros(len(misfits), bool))
 
 
 def _parts(shoot: Shoot, links: Links, least: float | None) -> list[Array]:
