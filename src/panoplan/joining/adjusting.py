@@ -33,9 +33,10 @@ WALL_SAY = 4.0
 FEW_ON_THE_FLOOR = 10
 """So few points near a photo's floor may as well be on a rug, or on the feet of furniture."""
 GROWTH_ERROR = 0.025
-ALONG_ERROR = 0.05
+ALONG_ERROR = 0.07
 """Of a link's length, as a share."""
-TIE_SAY = 2.0
+TIE_SAY = 4.0
+"""Above 1, since walls are better known than their sightings allow for."""
 LINK_SHORTFALL = 1.03
 """The search favours overlap, and so puts photos a little too near each other."""
 _LOOSENESS = (12, 8, 5, 3, 2, 1.5)

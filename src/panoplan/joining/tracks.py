@@ -13,7 +13,7 @@ from panoplan.joining.pairs.epipolar import TOLERANCE, Sightings
 from panoplan.joining.pairs.matching import Matches
 from panoplan.joining.patches import unit
 
-FEWEST_AGREEING, _LEAST_CHANCE = 24, 0.5
+FEWEST_AGREEING, _LEAST_CHANCE = 18, 0.1
 """A dozen matches agree with a pose by chance, and would hold a camera as firmly as true ones."""
 
 
