@@ -30,7 +30,7 @@ FLOOR_ERROR = 0.015
 WALL_ERROR = 0.05
 WALL_SAY = 4.0
 """A photo's walls share their error, so together they count as this many points."""
-FEW_ON_THE_FLOOR = 10
+FEW_ON_THE_FLOOR = 7
 """So few points near a photo's floor may as well be on a rug, or on the feet of furniture."""
 GROWTH_ERROR = 0.025
 ALONG_ERROR = 0.07
@@ -127,7 +127,9 @@ class Bundle:
         moved = (self._cameras - start).ravel()[unknowns]
         misses = ties.walls.misfits + (ties.slopes * moved).sum(axis=1)
         weights = TIE_SAY * ties.walls.weights(misses, tolerance)
-        return Equations(misses, unknowns, ties.slopes, weights)
+        # Misses count as shares of the outlines' size, or a smaller home would always fit better.
+        slopes = ties.slopes - misses[:, None] * [0, 0, 0.5, 0, 0, 0.5]
+        return Equations(misses, unknowns, slopes, weights)
 
     def _growth_equations(self) -> Equations:
         growth = self._cameras[:, _GROWTH]
