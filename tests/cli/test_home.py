@@ -2,8 +2,10 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
+from PIL import Image, ImageEnhance
 from typer.testing import CliRunner
 
 import panoplan
@@ -47,7 +49,7 @@ def test_the_sample_becomes_one_plan_and_a_bad_file_is_named(first_run):
     home = Home.load(folder / "out/home.json")
     assert (len(home.storeys), home.loose) == (1, ())
     assert {room.name for room in home.rooms} == NAMES
-    assert home.area == pytest.approx(TRUE_AREA, rel=0.06)
+    assert home.area == pytest.approx(TRUE_AREA, rel=0.03)
     assert len(home.storeys[0].connections) >= 4  # The hall may be open to the living room.
     assert [photo.name for photo in home.left_out] == ["broken"]
     assert f"Total: {home.area:.1f} m²" in result.stdout
@@ -99,6 +101,34 @@ def test_another_home_and_a_damaged_one_are_left_alone(job, make_photo, tmp_path
     (out / "home.json").write_bytes(before[:-9])
     assert "home.json: not valid JSON" in str(run(photos, out).exception)
     assert (out / "home.json").read_bytes() == before[:-9]
+
+
+def test_edits_outlast_retouching_every_photo_but_not_another_home(job, monkeypatch):
+    monkeypatch.undo()
+    photos, out = job
+    for name in ("Bathroom", "Bedroom", "Office"):
+        (photos / f"{name}.jpg").unlink()
+    assert run(photos, out).exit_code == 0
+    replace(Home.load(out / "home.json"), north=40.0).save(out / "home.json")
+    paths = sorted(photos.glob("*.jpg"))
+    brighter = [ImageEnhance.Brightness(Image.open(path)).enhance(1.1) for path in paths]
+    for path, picture in zip(paths, brighter, strict=True):
+        picture.save(path)
+    assert run(photos, out).exit_code == 0
+    assert Home.load(out / "home.json").north == 40
+
+    before = (out / "home.json").read_bytes()
+    for path, picture in zip(paths, [*brighter[1:], brighter[0]], strict=True):
+        picture.save(path, quality=60)
+    assert "other photos" in str(run(photos, out).exception)
+    assert (out / "home.json").read_bytes() == before
+
+
+def test_no_photo_leaves_no_small_copies_behind(job):
+    photos, out = job
+    assert len(list(out.rglob("*.signature"))) == len(NAMES)
+    assert run(photos, out, "--no-photo").exit_code == 0
+    assert not list(out.rglob("*.signature"))
 
 
 def test_too_many_photos_are_refused_before_any_work(job, tmp_path):

@@ -15,6 +15,7 @@ from panoplan.joining import signature
 from panoplan.joining.joiner import Seen, join_seen
 from panoplan.joining.pair_store import PairStore
 from panoplan.joining.place import check_count
+from panoplan.joining.twins import is_retouched
 from panoplan.joining.verifier import shipped_verifier
 from panoplan.layout.home import Home, LeftOut
 from panoplan.layout.home_file import HOME_FILE, LEFT_OUT_BY_HAND
@@ -63,8 +64,11 @@ class HomeJob:
         check_count(self.batch.count)
         self.path = self.batch.out / HOME_FILE
         self._photos: list[Seen | LeftOut] = []
-        if earlier := self._earlier():
-            self._check_same_home(earlier)
+        earlier = self._earlier()
+        # The same files may all have been retouched. Only their rooms can tell.
+        self._is_all_new = earlier is not None and not self._has_a_picture_of(earlier)
+        if earlier and self._is_all_new and not self._has_a_path_of(earlier):
+            raise self._another_home()
 
     def predict(self, on_step: Callable[[], object] = lambda: None) -> Iterator[Outcome]:
         """Each photo's own layout. `on_step` is called `batch.steps` times."""
@@ -79,6 +83,9 @@ class HomeJob:
 
     def join(self, progress: Callable[[int, int], None] | None = None) -> Home:
         earlier = self._earlier()
+        outlines = {seen.name: seen.layout.room for seen in self._photos if isinstance(seen, Seen)}
+        if earlier and self._is_all_new and not is_retouched(earlier, outlines):
+            raise self._another_home()
         unwanted = [
             photo
             for photo in (earlier.left_out if earlier else ())
@@ -108,14 +115,19 @@ class HomeJob:
         """One that can't be read, perhaps for a typo, stops the run and is left alone."""
         return Home.load(self.path) if is_file(self.path) and not self.options.force else None
 
-    def _check_same_home(self, earlier: Home) -> None:
-        photos = self.batch.found.photos
+    def _has_a_picture_of(self, earlier: Home) -> bool:
         known = [photo.photo for photo in earlier.photos]
-        found = (identify(photo.path) for photo in photos)
+        found = (identify(photo.path) for photo in self.batch.found.photos)
         matches = (one.matches(old.sha256, old.picture_sha256) for one in found for old in known)
-        if photos and known and not any(matches):
-            message = (
-                "is a home made from other photos, so it is kept; "
-                "choose another folder with -o, or pass --force to replace it"
-            )
-            raise ExportError("would_overwrite", message, self.path)
+        return not known or not self.batch.found.photos or any(matches)
+
+    def _has_a_path_of(self, earlier: Home) -> bool:
+        known = {Path(photo.photo.path).resolve() for photo in earlier.photos if photo.photo.path}
+        return any(photo.path.resolve() in known for photo in self.batch.found.photos)
+
+    def _another_home(self) -> ExportError:
+        message = (
+            "is a home made from other photos, so it is kept; "
+            "choose another folder with -o, or pass --force to replace it"
+        )
+        return ExportError("would_overwrite", message, self.path)

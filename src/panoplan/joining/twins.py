@@ -6,6 +6,8 @@ from panoplan.geometry.room import Room
 from panoplan.layout.home import Home, HomePhoto, Storey
 
 _SAME_VIEW = 0.8
+_MANY = 0.3
+"""Photos from doorways, and of parts of large rooms, never match their room's outline."""
 
 
 def find_twins(earlier: Home, fresh: Home, outlines: Mapping[str, Room]) -> dict[str, HomePhoto]:
@@ -28,6 +30,17 @@ def find_twins(earlier: Home, fresh: Home, outlines: Mapping[str, Room]) -> dict
             if is_adrift and _still_fits(outlines[old.name], old, part):
                 twins[old.name] = unclaimed[old.name]
     return twins
+
+
+def is_retouched(earlier: Home, outlines: Mapping[str, Room]) -> bool:
+    """Whether many of its photos' names show the same rooms from the same spots, as outlined."""
+    fitting = [
+        _still_fits(outlines[old.name], old, part)
+        for part in earlier.parts
+        for old in part.photos
+        if old.name in outlines
+    ]
+    return sum(fitting) > _MANY * len(earlier.photos)
 
 
 def _is_same_picture(old: HomePhoto, new: HomePhoto) -> bool:

@@ -14,7 +14,10 @@ from panoplan.system.folders import NOTES_FOLDER
 
 @dataclass(frozen=True)
 class ByProduct:
-    """It is made with the prediction, and again only when it is missing or stale."""
+    """It is made with the prediction, and again only when it is missing or stale.
+
+    It may show the photo, so it is not kept in a folder that is to have no picture.
+    """
 
     suffix: str
     """Of its file in the hidden folder, such as `.signature`."""

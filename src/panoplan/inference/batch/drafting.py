@@ -223,7 +223,10 @@ class Drafter:
         data = None if self._options.force else wanted.read(self._base, *sources)
         if data is None:
             data = wanted.make(self._analysis, self._prediction)
-            wanted.keep(self._base, data, *sources)
+            if self._options.with_photo:
+                wanted.keep(self._base, data, *sources)
+        if not self._options.with_photo:
+            wanted.path(self._base).unlink(missing_ok=True)
         return data
 
 
