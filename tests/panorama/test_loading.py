@@ -57,8 +57,8 @@ def difference(photo, pixels):
 def test_every_format_gives_the_same_pixels(files, small):
     for name, data in files.items():
         is_lossy = name in ("jpeg", "progressive", "cmyk", "mpo", "webp", "avif", "heic")
-        limit = 1.6 if is_lossy else 0.3 if "palette" in name else 0
-        assert difference(load_photo(data), small) <= limit, name
+        stored = Image.fromarray(small).quantize().convert("RGB") if "palette" in name else small
+        assert difference(load_photo(data), stored) <= (1.6 if is_lossy else 0), name
 
 
 @pytest.mark.parametrize("forgiving_host", [False, True])
@@ -207,10 +207,10 @@ def test_too_many_pixels_are_refused_from_the_header(files, refusal):
     assert refusal(np.broadcast_to(np.uint8(0), (20_000, 40_000, 3))).code == "too_large"
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF"])
-def test_the_host_s_pixel_limit_is_neither_obeyed_nor_changed(small, encode, monkeypatch, kind):
+def test_the_host_s_pixel_limit_is_not_obeyed_and_is_put_back(small, files, monkeypatch):
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1000)
-    assert difference(load_photo(encode(small, kind)), small) < 1.6
+    for name, data in files.items():
+        assert difference(load_photo(data), small) < 1.6, name
     assert Image.MAX_IMAGE_PIXELS == 1000
 
 

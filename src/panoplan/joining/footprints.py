@@ -36,7 +36,7 @@ class Footprint:
         size = self._pixels(corners).max(axis=0)[::-1] + round(_MARGIN / CELL) + 1
         self.covered = np.zeros(size, np.uint8)
         for outline in outlines:
-            cv2.fillPoly(self.covered, [self._pixels(outline)], 1)
+            cv2.fillPoly(self.covered, [self._pixels(outline)], (1,))
 
     def _pixels(self, points: Array) -> Array:
         cells = (points - self.origin) / CELL
@@ -62,7 +62,7 @@ class Footprint:
     @cached_property
     def hull(self) -> Array:
         corners = cv2.convexHull(cv2.findNonZero(self.covered))
-        return cv2.fillConvexPoly(np.zeros_like(self.covered), corners, 1)
+        return cv2.fillConvexPoly(np.zeros_like(self.covered), corners, (1,))
 
     @cached_property
     def box(self) -> Array:

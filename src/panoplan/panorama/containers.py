@@ -1,6 +1,9 @@
 """Image file formats: telling them by content, reading their headers and noticing cut-off files."""
 
 import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
 from PIL import Image, ImageFile, JpegImagePlugin, PngImagePlugin, TiffImagePlugin
@@ -20,13 +23,13 @@ _SIGNATURES = {
     "HEIC": rb"....ftyp(?:he[iv][cxms]|mif1|msf1)",
     "BMP": rb"BM....\0\0\0\0",
 }
+_LIMIT_LOCK = threading.Lock()
 
 
 def open_header(stream: IO[bytes]) -> ImageFile.ImageFile:
     """An image whose pixels are still to be decoded, and are not too many.
 
-    `Image.open` is passed over: its pixel limit is lower than ours and is the host program's to
-    set, and it would try dozens of formats that no camera writes.
+    `Image.open` is passed over, as it would try dozens of formats that no camera writes.
     """
     start = stream.read(64)
     stream.seek(0)
@@ -43,7 +46,8 @@ def open_header(stream: IO[bytes]) -> ImageFile.ImageFile:
         _check_tiff_directory(stream, start)
     reader = _reader(kind)
     try:
-        image = reader(stream)
+        with our_pixel_limit():
+            image = reader(stream)
     except Image.DecompressionBombError as error:
         raise _too_large("The image") from error
     except Exception as error:  # Pillow's readers raise nearly every type on damaged headers.
@@ -92,6 +96,18 @@ def damaged(kind: str | None) -> PhotoError:
         f"The {kind or 'image'} file is cut off or damaged, or of a kind that can't be decoded. "
         "Copy it again, or export it as a JPEG.",
     )
+
+
+@contextmanager
+def our_pixel_limit() -> Iterator[None]:
+    """Pillow's one limit is under what some cameras write, and is the host program's to set."""
+    with _LIMIT_LOCK:
+        theirs = Image.MAX_IMAGE_PIXELS
+        Image.MAX_IMAGE_PIXELS = 2 * MAX_PIXELS  # The AVIF decoder allows half of it.
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = theirs
 
 
 def _reader(kind: str) -> type[ImageFile.ImageFile]:

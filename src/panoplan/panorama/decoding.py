@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, JpegImagePlugin, TiffImagePlugin
+from PIL import ExifTags, Image, JpegImagePlugin
 
 from panoplan.errors import PhotoError
 from panoplan.geometry.frame import Array
 from panoplan.panorama.arrays import to_eight_bits
-from panoplan.panorama.containers import check_complete, damaged, open_header
+from panoplan.panorama.containers import check_complete, damaged, open_header, our_pixel_limit
 from panoplan.panorama.sources import Original
 
 _STRIP_PIXELS = 2**22
@@ -49,11 +49,10 @@ def shrink(pixels: Array, width: int, height: int) -> Array:
 
 def _decode(image: Image.Image, width: int) -> Decoded:
     is_jpeg = isinstance(image, JpegImagePlugin.JpegImageFile)
-    if isinstance(image, TiffImagePlugin.TiffImageFile):
-        # Pillow applies its own pixel limit unless the memory is there already.
-        stored = image.tag_v2[TiffImagePlugin.IMAGEWIDTH], image.tag_v2[TiffImagePlugin.IMAGELENGTH]
-        image.im = Image.new(image.mode, stored, None).im
-    if not is_jpeg:
+    if image.format in ("TIFF", "AVIF"):  # Pillow checks these again as it decodes them.
+        with our_pixel_limit():
+            image.load()
+    elif not is_jpeg:
         image.load()  # TIFF and HEIC turn themselves upright, and a PNG's tags may come last.
     orientation, xmp = _orientation(image), image.info.get("xmp")
     is_turned = orientation >= 5
