@@ -1,6 +1,7 @@
 """`panoplan home` and `panoplan.join`, with the shipped weights, on the sample home."""
 
 import json
+import shlex
 import shutil
 from dataclasses import replace
 
@@ -149,3 +150,13 @@ def test_join_takes_photos_in_memory_and_writes_nothing(repository, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["Hall.jpg"]
     with pytest.raises(PhotoError, match="no usable photo"):
         panoplan.join([b"nothing"])
+
+
+def test_a_spoiled_picture_is_named_and_the_next_command_can_be_pasted(tmp_path, repository):
+    (tmp_path / "photos").mkdir()
+    Image.open(repository / "examples/home/Bedroom.jpg").rotate(180).save(tmp_path / "photos/a.jpg")
+    said = run(tmp_path / "photos", tmp_path / "my flat").stdout.splitlines()
+    assert any(
+        line.startswith("Warning:") and "a.jpg" in line and "upside" in line for line in said
+    )
+    assert shlex.split(said[-1])[-1] == str(tmp_path / "my flat/home.json")

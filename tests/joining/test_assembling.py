@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,6 +23,7 @@ from panoplan.joining.shot import Shot
 from panoplan.layout.home import HomePhoto
 from panoplan.layout.home_file import from_document
 from panoplan.layout.layout import PhotoReference
+from panoplan.layout.room_names import name_from_file
 
 HEIGHT = 1.5
 LEAF = Leaf("single", "start", "in")
@@ -206,6 +208,46 @@ def test_a_name_tells_the_type():
     }
 
 
+def from_files(*stems):
+    def saved_as(one, stem):
+        path = Path(f"{stem}.jpg")
+        photo = replace(one.layout.photo, path=path)
+        return replace(one, layout=replace(one.layout, photo=photo, name=name_from_file(path)))
+
+    return joined(shots=list(map(saved_as, map(shot, SPOTS), stems)))
+
+
+@pytest.mark.parametrize(
+    "stem", ["7 Park Terrace-{}", "2 Garden Terrace {}", "14 Hall Road ({})", "smith_flat_3_0{}"]
+)
+def test_an_address_in_every_file_names_no_room(stem):
+    home = from_files(*(stem.format(number) for number in range(1, 7)))
+    assert {room.name for room in home.rooms} == {room.name for room in joined().rooms}
+    assert home.area == joined().area
+
+
+def test_what_follows_the_address_names_the_room():
+    rooms = "hall 1", "hall 2", "bedroom with balcony", "bedroom with balcony 2", "study", "wc"
+    home = from_files(*(f"7 Park Terrace {room}" for room in rooms))
+    assert {room.name for room in home.rooms} == {"Hall", "Bedroom with balcony", "Study", "Wc"}
+    assert home.area == joined().area
+
+
+def test_an_open_plan_names_its_kitchen_and_has_no_bath():
+    units = Fixture("kitchen_units", (3.6, 3.2), 2.4, 0.6, np.pi)
+    room = replace(FIRST, fixtures=(units, Fixture("bath", (4.0, 0.4), 1.7, 0.75, 0)))
+    shots = [shot(name, spot=(room, "living", *SPOTS[name][2:])) for name in "cd"]
+    (living,) = joined("cd", shots=shots).rooms
+    assert living.name == "Living room / Kitchen"
+    assert [fixture.kind for fixture in living.room.fixtures] == ["kitchen_units"]
+
+
+def test_a_room_from_a_doubtful_picture_carries_its_warning():
+    dark = (LayoutWarning("dark_photo", "It is dark."),)
+    home = joined(shots=[shot(name, warnings=dark if name == "f" else ()) for name in SPOTS])
+    assert [room.name for room in home.rooms if room.warnings == dark] == ["Bathroom"]
+
+
 def test_a_rerun_keeps_names_and_corrected_rooms_and_adds_the_new_one():
     home = joined("abcd")
     home = with_room(home, room := named(home, "Bedroom"), room.renamed("Nursery"))
@@ -286,7 +328,7 @@ def test_a_photo_that_was_retagged_and_renamed_keeps_its_join():
     photo = replace(old.layout.photo, sha256="2" * 64)
     earlier = joined_by_hand([*map(shot, "abcde"), old])
     shots = [*map(shot, "abcde"), replace(old, name="g", layout=replace(old.layout, photo=photo))]
-    apart = LoosePart(Part({5: Pose((0, 0), 0)}), (), "no_overlap", False)
+    apart = LoosePart(Part({5: Pose((0, 0), 0)}), (), "open_door", False)
     again = assemble(shots, Placing((part(shots, "abcde"),), (apart,)), HEIGHT, earlier=earlier)
     assert (again.loose, again.photos[-1].name, again.photos[-1].hidden) == ((), "g", True)
 

@@ -1,6 +1,7 @@
 import pytest
 
 from panoplan.layout.room_names import name_from_file
+from panoplan.layout.room_types import type_named
 
 
 @pytest.mark.parametrize(
@@ -37,3 +38,22 @@ def test_a_file_that_a_person_named_names_its_room(file, name):
 )
 def test_a_file_that_a_machine_named_does_not(stem):
     assert name_from_file(f"{stem}.jpg") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("Master bath", "bathroom"),
+        ("Walk-in closet", "closet"),
+        ("Bedroom with en-suite", "bedroom"),
+        ("Living room to patio", "living"),
+        ("Room over garage", None),
+        ("Deck lounge", "living"),
+        ("Park Terrace", None),
+        ("Bedroom balcony", "balcony"),
+        ("Roof terrace 2b", "balcony"),
+        ("Double garage", "garage"),
+    ],
+)
+def test_a_name_gives_the_type_of_the_room_itself(name, kind):
+    assert type_named(name) == kind

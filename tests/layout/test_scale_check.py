@@ -4,6 +4,7 @@ from panoplan.geometry.room import Opening, Room
 from panoplan.layout.layout import Layout
 from panoplan.layout.rescaling import rescale
 from panoplan.layout.scale_check import SCALE_DISAGREES, with_scale_checked
+from panoplan.layout.scale_estimate import estimate_camera_height
 
 BOX = [(-2, 2), (3, 2), (3, -1), (-2, -1)]
 
@@ -38,3 +39,9 @@ def test_a_villas_tall_doors_are_believed():
 def test_a_wide_door_is_believed_only_if_it_reaches_the_ceiling(room_height, warnings):
     layout = Layout(Room(BOX, 1.65, room_height, (Opening("door", 0, 0.5, 4.5, 0, 2.95),)))
     assert len(checked(layout, camera_height=1.65).warnings) == warnings
+
+
+def test_a_height_that_the_photo_itself_suggests_is_not_questioned():
+    layout = shot(1.45, door=1.3)
+    suggested, _ = estimate_camera_height([layout.room])
+    assert checked(layout, camera_height=suggested).warnings == ()

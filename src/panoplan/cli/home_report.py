@@ -4,12 +4,18 @@ import itertools
 from collections.abc import Iterator
 
 from panoplan.cli.progress import progress_bar
-from panoplan.cli.terminal import say, unless_interrupted
+from panoplan.cli.terminal import as_typed, say, unless_interrupted
 from panoplan.drawing.captions import home_scale_note
 from panoplan.geometry.units import format_area
 from panoplan.joining.job import HomeJob
 from panoplan.joining.keeping import is_taped
 from panoplan.layout.home import LISTED_APART, Home, HomeRoom, Storey
+
+_OF_THE_PICTURE = (
+    *("cropped_view", "coverage_ignored", "coverage_corrected", "uncertain_coverage"),
+    *("dark_photo", "few_lines", "turned_upright", "uncertain_up"),
+)
+"""Warnings that a better file would cure. Those about a room come with the home."""
 
 
 def report(job: HomeJob) -> int:
@@ -34,7 +40,7 @@ def _report(job: HomeJob) -> int:
     say("Files:" if saved.changed else "Up to date:")
     for path in saved.files:
         say(f"  {path}")
-    say(f"To check and correct it: panoplan view {job.path}")
+    say(f"To check and correct it: panoplan view {as_typed(job.path)}")
     return int(failed)
 
 
@@ -53,6 +59,9 @@ def _predict(job: HomeJob) -> bool:
                 say(f"[{number}/{job.batch.count}] {outcome.photo}")
             if outcome.record and outcome.message:
                 say(f"{outcome.photo}: {outcome.message}")
+            for warning in outcome.record.warnings if outcome.record else ():
+                if warning.code in _OF_THE_PICTURE:
+                    say(f"Warning: {outcome.photo}: {warning.message}")
     return failed
 
 
@@ -72,8 +81,8 @@ def _describe(home: Home, units: str) -> Iterator[str]:
 
     for part in home.parts:
         yield ""
-        size = area(part.area) if part.area else "nothing to count"
-        yield f"{part.name}: {size}, from {_photos(part, named=part in home.loose)}"
+        size = f"{area(part.area)}, " if part.area else ""
+        yield f"{part.name}: {size}from {_photos(part, named=part in home.loose)}"
         yield from map(room_line, part.rooms)
         if part.advice:
             yield f"  {part.advice}"

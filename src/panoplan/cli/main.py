@@ -22,6 +22,7 @@ app = typer.Typer(
     help="360° photos to measured floor plans and 3D models.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
 for command in (home, predict, view, export, evaluate, compare, convert, synth, train, benchmark):

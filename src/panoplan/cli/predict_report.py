@@ -7,7 +7,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from panoplan.cli.terminal import shown, unless_interrupted
+from panoplan.cli.terminal import as_typed, shown, unless_interrupted
 from panoplan.inference.batch.outcome import Outcome
 from panoplan.layout import quantities
 from panoplan.layout.clarity import describe_confidence
@@ -36,9 +36,8 @@ def report(batch: "Batch | RayBatch") -> int:
         stream.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     status = unless_interrupted(lambda: _report_one(batch) if batch.single else _report_many(batch))
     if not batch.linked and batch.out.parent != Path():
-        print(
-            f"The photos' folder is read-only, so give `panoplan view` -o {shown(batch.out)} too."
-        )
+        out = shown(as_typed(batch.out))
+        print(f"The photos' folder is read-only, so give `panoplan view` -o {out} too.")
     return status
 
 

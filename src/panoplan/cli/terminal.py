@@ -1,5 +1,8 @@
 """Lines for the terminal, which must show a file's name and never obey it."""
 
+import os
+import shlex
+import subprocess
 import sys
 from collections.abc import Callable
 
@@ -9,6 +12,11 @@ INTERRUPTED = 130
 def shown(text: object) -> str:
     """As it is, but for characters that a terminal would obey, which are spelled out."""
     return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in str(text))
+
+
+def as_typed(path: object) -> str:
+    """Quoted where the shell needs it, for a command that we suggest."""
+    return subprocess.list2cmdline([str(path)]) if os.name == "nt" else shlex.quote(str(path))
 
 
 def unless_interrupted(work: Callable[[], int]) -> int:

@@ -80,11 +80,8 @@ def _placement(
 def _advice(shots: Sequence[Shot], loose: LoosePart) -> str:
     if loose.remedy == "photo_on_stairs":
         return "It may be another storey. Take a photo at each end of the stairs, and one halfway."
-    if loose.remedy == "no_overlap" or not loose.suggestions:
-        return "No other photo sees into it. Open its door, and take a photo just outside it."
+    if loose.remedy == "open_door":
+        return "Open its doors, and take a photo in each doorway and one just beyond it."
     best = loose.suggestions[0]
     own, beside = shots[best.photo].name, shots[best.neighbour].name
-    guess = f"It may lie next to photo {beside}."
-    if loose.remedy == "open_door":
-        return f"{guess} Open the door that {own} shows, and take a photo in the doorway."
-    return f"{guess} Take a photo from where you can see the spots of {own} and of a joined one."
+    return f"It may lie next to photo {beside}. Take a photo between that one and {own}."

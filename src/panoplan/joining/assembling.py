@@ -16,7 +16,7 @@ from panoplan.joining.home_scale import usual_height, with_own_heights
 from panoplan.joining.placing import Placing, Pose
 from panoplan.joining.plan.fusing import FusedRoom, fuse
 from panoplan.joining.plan.viewpoint import Viewpoint, trust_in
-from panoplan.joining.room_names import name_from_photos, with_names
+from panoplan.joining.room_names import name_from_photos, room_names, with_names
 from panoplan.joining.shot import Shot
 from panoplan.joining.spare_rooms import with_spare_bedrooms
 from panoplan.layout.home import Home, HomePhoto, HomeRoom, Storey
@@ -26,7 +26,10 @@ from panoplan.layout.scale_check import SCALE_DISAGREES
 
 _CORRECTED_TRUST = 40.0
 _SAME_CEILING = 0.05
-_OF_A_ROOM = ("sloped_ceiling", "two_level_ceiling", "stairs", "fallback_fit")
+_OF_A_ROOM = (
+    *("sloped_ceiling", "two_level_ceiling", "stairs", "fallback_fit"),
+    *("coverage_corrected", "uncertain_coverage", "dark_photo", "uncertain_up"),
+)
 """The warnings that hold for a room if most of its photos give them."""
 
 
@@ -54,9 +57,11 @@ def assemble(
         outlines = {shot.name: shot.layout.room for shot in shots}
         home = keeping.arranged_as(earlier, home, outlines, bool(camera_height or room_height))
         seen_elsewhere |= keeping.shot_again(earlier, home)
+    names = room_names([shot.layout for shot in shots])
     builder = _RoomBuilder(
         home,
         {shots[index].name: (shots[index], pose) for index, pose in poses.items()},
+        dict(zip([shot.name for shot in shots], names, strict=True)),
         seen_elsewhere,
         room_height if camera_height or not keeping.is_taped(home) else None,
         bool(camera_height),
@@ -92,6 +97,8 @@ def _room_at(part: Storey, photo: HomePhoto) -> int | None:
 class _RoomBuilder:
     home: Home
     shots: Mapping[str, tuple[Shot, Pose]]
+    room_names: Mapping[str, str | None]
+    """What each photo calls its room."""
     seen_elsewhere: set[str]
     ceiling: float | None
     is_ceiling_everywhere: bool
@@ -129,7 +136,9 @@ class _RoomBuilder:
             room = room.at_camera_height(pose.camera_height * self.home.camera_height)
         trust = trust_in(layout.confidence)
         trust *= (0.1 if pose.on_steps else 1) * (1 if pose.repeat_of is None else 0.3)
-        told = type_named(layout.name) or ("notes" in layout.changes and layout.type)
+        told = type_named(self.room_names[photo.name]) or (
+            "notes" in layout.changes and layout.type
+        )
         return Viewpoint(
             room.turned(np.radians(photo.heading)),
             np.array(photo.position),
@@ -158,7 +167,7 @@ class _RoomBuilder:
             model=self.home.model,
             confidence=max(confidences, default=None),
             warnings=_agreed(layouts, _OF_A_ROOM),
-            name=name_from_photos([layout.name for layout in layouts if layout.name]),
+            name=name_from_photos([*filter(None, map(self.room_names.get, names))]),
             type=fused.type,
             id=next(self.room_ids),
             may_repeat=is_loose and bool(names) and self.seen_elsewhere.issuperset(names),

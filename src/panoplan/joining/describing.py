@@ -15,7 +15,6 @@ from panoplan.joining.stacking import SURE_STAIRS
 MOST_SUGGESTIONS = 5
 _FAINTEST_SUGGESTION = 0.002
 _FAIR_SUGGESTION = 0.25
-_MERE_GUESS = 0.03
 _UNCLEAR, _OTHER_HEIGHT = 0.6, 0.2
 _A_STOREY = 5
 """Photos."""
@@ -41,7 +40,7 @@ def describe(
         options = settler.options(floor, home.floors)[:MOST_SUGGESTIONS]
         options = [option for option in options if option.chance > _FAINTEST_SUGGESTION]
         suggestions = tuple(_suggestion(option, home, order) for option in options)
-        remedy = _remedy(photos, floor, options, has_stairs)
+        remedy = _remedy(photos, floor, options)
         on_stairs = has_stairs and all(
             _is_on_stairs(photos[index], usual_ceiling) for index in floor.members
         )
@@ -71,16 +70,12 @@ def _is_on_stairs(photo: Signature, usual_ceiling: float) -> bool:
     return photo.stairs > SURE_STAIRS and (photo.confidence < _UNCLEAR or is_odd)
 
 
-def _remedy(
-    photos: Sequence[Signature], floor: Floor, options: list[Option], has_stairs: bool
-) -> Remedy:
-    fair = bool(options) and options[0].chance > _FAIR_SUGGESTION
-    shows_stairs = any(photos[index].stairs > SURE_STAIRS for index in floor.members)
-    if not fair and (shows_stairs or (has_stairs and len(floor.members) >= _A_STOREY)):
-        return "photo_on_stairs"
-    if not options or options[0].chance < _MERE_GUESS:
-        return "no_overlap"
-    return "photo_between" if options[0].linked else "open_door"
+def _remedy(photos: Sequence[Signature], floor: Floor, options: list[Option]) -> Remedy:
+    """A neighbour is named only if it seems in sight: one guessed from doors is seldom right."""
+    if options and options[0].chance > _FAIR_SUGGESTION:
+        return "photo_between" if options[0].linked else "open_door"
+    judged = photos if len(floor.members) >= _A_STOREY else [photos[at] for at in floor.members]
+    return "photo_on_stairs" if any(one.stairs > SURE_STAIRS for one in judged) else "open_door"
 
 
 def _seen_elsewhere(groups: Groups, floor: Floor, earlier: Array) -> bool:

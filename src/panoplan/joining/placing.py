@@ -48,7 +48,7 @@ class Suggestion:
     neighbour: int
 
 
-Remedy = Literal["photo_between", "open_door", "photo_on_stairs", "no_overlap"]
+Remedy = Literal["photo_between", "open_door", "photo_on_stairs"]
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class LoosePart:
     suggestions: tuple[Suggestion, ...]
     """Likeliest first; there may be none."""
     remedy: Remedy
-    """What would settle it. The first two refer to the photos of the first suggestion."""
+    """What would settle it. `photo_between` refers to the photos of the first suggestion."""
     seen_elsewhere: bool = False
     """It is likely a room that another part also shows, so a total must not count it."""
 

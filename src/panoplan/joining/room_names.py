@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from panoplan.layout.home import Home, HomeRoom, Storey
-from panoplan.layout.layout import MAX_NAME_LENGTH, RoomType
+from panoplan.joining.spare_rooms import cooks
+from panoplan.layout.home import LISTED_APART, Home, HomeRoom, Storey
+from panoplan.layout.layout import MAX_NAME_LENGTH, Layout, RoomType
+from panoplan.layout.room_names import name_from_file
+from panoplan.layout.room_types import is_room_word, type_named
 from panoplan.layout.storeys import with_parts_numbered
 
 _TITLES: dict[RoomType | None, str] = {
@@ -17,6 +20,30 @@ _TITLES: dict[RoomType | None, str] = {
     None: "Room",
 }
 _MOST_NAMES = 3
+_NEARLY_ALL = 0.8
+
+
+def room_names(layouts: Sequence[Layout]) -> list[str | None]:
+    """Their names, less the address or the job's number that nearly all their files share."""
+    from_files = {
+        layout.name: re.split(r"[\s-]+", layout.name)
+        for layout in layouts
+        if layout.name and layout.name == name_from_file(layout.photo.path)
+    }
+    named = [from_files[layout.name] for layout in layouts if layout.name in from_files]
+    counts = Counter(word for words in named for word in {word.casefold() for word in words})
+    shared = {word for word, times in counts.items() if times >= max(3, _NEARLY_ALL * len(named))}
+    is_one_kind = all(is_room_word(word) or word.isdigit() for word in shared)
+    if is_one_kind and all(type_named(word) not in LISTED_APART for word in shared):
+        return [layout.name for layout in layouts]
+
+    def own(name: str | None) -> str | None:
+        if name not in from_files:
+            return name
+        words = [word for word in from_files[name] if word.casefold() not in shared]
+        return name_from_file(" ".join(words) + ".jpg") if words != from_files[name] else name
+
+    return [own(layout.name) for layout in layouts]
 
 
 def name_from_photos(names: Sequence[str]) -> str | None:
@@ -42,7 +69,8 @@ def with_names(home: Home) -> Home:
     """Rooms with no name are called by their type, and numbered if the home has several."""
 
     def title(room: HomeRoom) -> str:
-        return _TITLES.get(room.type) or str(room.type).capitalize()
+        own = _TITLES.get(room.type) or str(room.type).capitalize()
+        return f"{own} / Kitchen" if room.type in ("living", "dining") and cooks(room) else own
 
     taken = {room.name for room in home.rooms}
     rivals = Counter(_stem(room.name) if room.name else title(room) for room in home.rooms)

@@ -18,7 +18,7 @@ def with_spare_bedrooms(home: Home) -> Home:
         return is_guess and not is_open and room.area < min(largest, _LARGEST_BEDROOM)
 
     def retyped(part: Storey) -> Storey:
-        if any(_cooks(room) for room in part.rooms):
+        if any(cooks(room) for room in part.rooms):
             return part
         rooms = (replace(room, type="bedroom") if is_spare(room) else room for room in part.rooms)
         return replace(part, rooms=tuple(rooms))
@@ -28,6 +28,6 @@ def with_spare_bedrooms(home: Home) -> Home:
     )
 
 
-def _cooks(room: HomeRoom) -> bool:
+def cooks(room: HomeRoom) -> bool:
     units = any(fixture.kind == "kitchen_units" for fixture in room.room.fixtures)
     return room.type == "kitchen" or units

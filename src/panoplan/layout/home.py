@@ -304,8 +304,9 @@ class Home:
     def __repr__(self) -> str:
         facts = [
             format_area(self.area, precise=self.scale.source == "measured"),
-            f"{len(self.rooms)} rooms on {len(self.storeys)} storeys",
-            f"{len(self.loose)} loose parts",
+            f"rooms {len(self.rooms)}",
+            f"storeys {len(self.storeys)}",
+            f"loose parts {len(self.loose)}",
             f"scale {self.scale.source}",
         ]
         return f"<Home: {', '.join(facts)}>"

@@ -15,6 +15,8 @@ SCALE_DISAGREES = "scale_disagrees"
 # In metres. Wide enough for a cottage's doors and a villa's, as a photo reads them.
 BELIEVABLE_DOORS = (1.72, 2.75)
 LOWEST_CEILING = 1.95
+SAME_HEIGHT = 0.1
+"""Within this share of the photo's own estimate, an odd door is the model's mistake."""
 # As shares of a door's height, and of the room's.
 GLASS_WALL_WIDTH, GLASS_WALL_TOP = 0.6, 0.88
 _MEASURED = {"camera_height": "camera height", "room_height": "room height"}
@@ -29,6 +31,8 @@ def with_scale_checked(layout: Layout) -> Layout:
     room = layout.room
     usual = room.at_camera_height(estimate_camera_height([room])[0])
     given, suggested = (getattr(each, layout.scale.basis) for each in (room, usual))
+    if abs(given / suggested - 1) < SAME_HEIGHT:
+        return replace(layout, warnings=others)
     message = (
         f"The {measured} of {given:.2f} m is kept, but it disagrees with the photo: it makes "
         f"{oddity}. The photo suggests about {suggested:.1f} m. Check the measurement."

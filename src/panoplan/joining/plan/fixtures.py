@@ -11,6 +11,7 @@ from panoplan.geometry.frame import plan_longitude, plan_points
 from panoplan.geometry.polygon import cast_rays
 from panoplan.geometry.room import Room
 from panoplan.joining.plan.viewpoint import Viewpoint
+from panoplan.layout.layout import RoomType
 from panoplan.walls.fixtures import squared_facings
 
 _AGREEMENT = 0.3
@@ -19,15 +20,19 @@ _LONG = ("kitchen_units", "stairs")
 _ONE_OF_A_KIND, _AISLE = 1.3, 0.5
 """Metres within which two reports are of one thing: between middles, and between long ones."""
 _AGAINST_A_WALL = 0.35
+_WET, _DRY = ("wc", "bath", "shower"), ("living", "dining", "kitchen", "balcony")
+"""What passes for a bath in such a room is a sofa or an island."""
 
 
-def with_fixtures(room: Room, views: Sequence[Viewpoint]) -> Room:
+def with_fixtures(room: Room, kind: RoomType | None, views: Sequence[Viewpoint]) -> Room:
     """`views` are the photos that stand in the room."""
+    unlikely = _WET if kind in _DRY else ()
     reports = [
         (float(view.weight_at(np.array(fixture.centre))), fixture)
         for view in views
         for fixture in view.placed.fixtures
-        if shapely.dwithin(room.shape, shapely.Point(fixture.centre), 0.1)
+        if fixture.kind not in unlikely
+        and shapely.dwithin(room.shape, shapely.Point(fixture.centre), 0.1)
     ]
     reports.sort(key=lambda report: -report[0])
     kept: list[Fixture] = []
@@ -51,10 +56,9 @@ def _overlap(first: Fixture, second: Fixture) -> bool:
     if first.kind == second.kind and first.kind not in _LONG:
         return bool(np.hypot(*np.subtract(first.centre, second.centre)) < _ONE_OF_A_KIND)
     shared = shapely.intersection(*shapes).area / min(shapely.area(shapes))
-    if first.kind != second.kind:
-        return bool(shared > 0.15)
-    if abs(np.cos(first.facing - second.facing)) < 0.7:
-        return bool(shared > 0.5)  # Two runs of kitchen units share their corner.
+    if first.kind != second.kind or abs(np.cos(first.facing - second.facing)) < 0.7:
+        share_a_corner = first.kind == second.kind == "kitchen_units"
+        return bool(shared > (0.5 if share_a_corner else 0.15))
     return bool(shapely.dwithin(*shapes, _AISLE))
 
 
@@ -74,4 +78,4 @@ def _inside(room: Room, fixture: Fixture) -> Fixture | None:
     shift = plan_points(longitudes[:2], [ahead, aside]).sum(axis=0)
     placed = replace(fixture, width=float(width), depth=float(depth), id=0).moved(shift)
     within = shapely.Polygon(placed.corners).intersection(room.shape).area
-    return placed if within > 0.9 * width * depth else None
+    return placed if within > 0.98 * width * depth else None

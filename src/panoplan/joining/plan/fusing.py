@@ -70,7 +70,7 @@ def _fuse_squared(views: Sequence[Viewpoint], camera_height: float) -> list[Fuse
     for index, fused in enumerate(fitted):
         if fused.type == "balcony":
             fused = replace(fused, room=with_railings(table, index))
-        room = with_fixtures(fused.room, [views[index] for index in fused.views])
+        room = with_fixtures(fused.room, fused.type, [views[index] for index in fused.views])
         finished.append(replace(fused, room=replace(room, doubtful_walls=_unseen(room, views))))
     return sorted(finished, key=lambda fused: -fused.room.area)
 
