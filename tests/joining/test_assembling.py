@@ -72,10 +72,11 @@ def part(shots, names, spots=SPOTS):
     return Part(poses)
 
 
-def joined(names="abcdef", loose="", earlier=None, height=HEIGHT, shots=None, seen_elsewhere=False):
+def joined(names="abcdef", loose="", earlier=None, height=HEIGHT, shots=None, seen_elsewhere=""):
     shots = shots or [shot(name) for name in names + loose]
     suggestion = Suggestion(0, 0.0, (0, 0), 0.4, len(names), 0)
-    apart = LoosePart(part(shots, loose), (suggestion,), "photo_between", seen_elsewhere)
+    repeating = frozenset(part(shots, seen_elsewhere).poses)
+    apart = LoosePart(part(shots, loose), (suggestion,), "photo_between", repeating)
     placing = Placing((part(shots, names),), (apart,) if loose else ())
     home = assemble(shots, placing, height, earlier=earlier)
     return from_document(home.to_dict())
@@ -162,7 +163,8 @@ def test_a_loose_room_counts_once_and_says_where_it_may_go():
     (placement,) = home.loose[0].placements
     assert (placement.photo, placement.beside, placement.heading) == ("f", "a", pytest.approx(130))
     assert "next to photo a" in home.loose[0].advice
-    assert joined("abcef", loose="d", seen_elsewhere=True).loose_area == 0
+    assert joined("abcef", loose="d", seen_elsewhere="d").loose_area == 0
+    assert joined("abcf", loose="de", seen_elsewhere="d").loose_area == pytest.approx(14, rel=0.01)
 
 
 def test_gardens_add_nothing():
@@ -328,7 +330,7 @@ def test_a_photo_that_was_retagged_and_renamed_keeps_its_join():
     photo = replace(old.layout.photo, sha256="2" * 64)
     earlier = joined_by_hand([*map(shot, "abcde"), old])
     shots = [*map(shot, "abcde"), replace(old, name="g", layout=replace(old.layout, photo=photo))]
-    apart = LoosePart(Part({5: Pose((0, 0), 0)}), (), "open_door", False)
+    apart = LoosePart(Part({5: Pose((0, 0), 0)}), (), "open_door")
     again = assemble(shots, Placing((part(shots, "abcde"),), (apart,)), HEIGHT, earlier=earlier)
     assert (again.loose, again.photos[-1].name, again.photos[-1].hidden) == ((), "g", True)
 

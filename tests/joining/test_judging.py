@@ -67,3 +67,16 @@ def test_a_patterned_wall_does_not_put_two_photos_on_one_spot(make_flat, photo):
     pair, judge = score_pair(photo, elsewhere), shipped_verifier().pairs
     assert len(judge_pair(photo, photo, pair, judge)[1]) == 1
     assert len(judge_pair(photo, elsewhere, pair, judge)[1]) > 1
+
+
+def test_a_flight_is_not_joined_to_its_twin_on_the_next_storey(photo):
+    noise = np.random.default_rng(0).normal(0, 0.45 * photo.miniature.std(), photo.miniature.shape)
+    twin = replace(photo, miniature=(photo.miniature + noise).clip(0, 255).astype(np.uint8))
+    pair, judge = score_pair(photo, twin), shipped_verifier().pairs
+
+    def chance(other, stairs):
+        both = (replace(one, stairs=stairs) for one in (photo, other))
+        return judge_pair(*both, pair, judge)[1].max()
+
+    assert chance(twin, stairs=1.0) == 0
+    assert min(chance(twin, stairs=0.0), chance(photo, stairs=1.0)) > 0.99

@@ -63,3 +63,13 @@ def test_outer_walls_settle_a_roughly_placed_storey(make_flat):
     rough = lower.floors[0].moved(Offsets.level(np.array(0.0), np.array(0.3 - 0.25j)))
     stack = trued(photos, Stack((lower.floors[0], rough), (0.0, 1.9)))
     assert np.abs(stack.floors[1].poses.shift - stack.floors[0].poses.shift).max() < 0.08
+
+
+def test_a_piece_of_a_floor_is_no_storey_between_two_others(make_flat):
+    flat = make_flat()
+    below, lower = storey(flat, 0, stairs=0.9)
+    above, upper = storey(flat, 5, stairs=0.9, types=BEDROOM)
+    hall = [flat.photo(*stand, stairs=0.9) for stand in STANDS[:2]]
+    piece = Floor(np.array([10, 11]), level_poses([1, 1]), np.zeros(2, bool))
+    stacked = Stack((lower.floors[0], piece), (0.0, None))
+    assert len(stack_up(below + above + hall, [stacked, upper], NO_LINKS)) == 2

@@ -51,8 +51,7 @@ def assemble(
         shot.layout for shot in shots if any(hole.kind == "door" for hole in shot.layout.openings)
     ]
     home = replace(home, warnings=_agreed(with_doors, [SCALE_DISAGREES]))
-    repeats = (loose.part.poses for loose in placing.loose if loose.seen_elsewhere)
-    seen_elsewhere = {shots[index].name for indices in repeats for index in indices}
+    seen_elsewhere = {shots[at].name for loose in placing.loose for at in loose.seen_elsewhere}
     if earlier is not None:
         outlines = {shot.name: shot.layout.room for shot in shots}
         home = keeping.arranged_as(earlier, home, outlines, bool(camera_height or room_height))
@@ -170,5 +169,5 @@ class _RoomBuilder:
             name=name_from_photos([*filter(None, map(self.room_names.get, names))]),
             type=fused.type,
             id=next(self.room_ids),
-            may_repeat=is_loose and bool(names) and self.seen_elsewhere.issuperset(names),
+            may_repeat=is_loose and 0 < len(names) <= 2 * len(self.seen_elsewhere & set(names)),
         )

@@ -44,7 +44,8 @@ def describe(
         on_stairs = has_stairs and all(
             _is_on_stairs(photos[index], usual_ceiling) for index in floor.members
         )
-        seen = on_stairs or _seen_elsewhere(groups, floor, earlier)
+        repeating = floor.members if on_stairs else _seen_elsewhere(groups, floor, earlier)
+        seen = frozenset(order[index] for index in repeating)
         loose.append(LoosePart(_part(photos, order, floor), suggestions, remedy, seen))
         earlier = np.append(earlier, floor.members)
     levels = zip(home.floors, home.elevations, strict=True)
@@ -78,13 +79,13 @@ def _remedy(photos: Sequence[Signature], floor: Floor, options: list[Option]) ->
     return "photo_on_stairs" if any(one.stairs > SURE_STAIRS for one in judged) else "open_door"
 
 
-def _seen_elsewhere(groups: Groups, floor: Floor, earlier: Array) -> bool:
-    """Whether most of its photos may well share a room with one of the `earlier` photos."""
+def _seen_elsewhere(groups: Groups, floor: Floor, earlier: Array) -> Array:
+    """Its photos that may well share a room with one of the `earlier` photos."""
     links = groups.survey.links.towards(floor.members)
     between = np.isin(links.first, earlier) & np.isin(links.second, floor.members)
     links = links[between & (links.chances > _PERHAPS_LINKED)]
     shared, _ = groups.outlines.compare(links.first, links.second, links.offsets)
-    return 2 * len(np.unique(links.second[shared > _SAME_ROOM])) > len(floor.members)
+    return np.unique(links.second[shared > _SAME_ROOM])
 
 
 def _part(

@@ -24,15 +24,19 @@ _KEYPOINT_SAY, _DOUBT = 4.0, 3.0
 LOOK_ALIKE = 3.0
 _SAME_WALLS, _NEAR, _FEW_AGREE = 0.3, 1.6, 0.35
 _STILL_SHARE, _FEWEST_STILL, _SAME_SPOT_CHANCE = 0.7, 30, 1 - 1e-6
-_SAME_PICTURE = 0.85
+_SAME_PICTURE, _SAME_FLIGHT = 0.85, 0.97
 
 
 def judge_pair(
     first: Signature, second: Signature, pair: Pair, judge: Judge
 ) -> tuple[Offsets, Array]:
     """Poses of the second photo in the first's frame, and their chances."""
-    if (turn := _turn_on_the_spot(first, second, pair.matches)) is not None:
-        return Offsets.level(np.array([turn]), np.array([0j])), np.array([_SAME_SPOT_CHANCE])
+    turn, alike = _turn_on_the_spot(first, second, pair.matches)
+    if alike > _SAME_PICTURE:
+        # A flight looks just like the one above it, and joining them would merge two storeys.
+        may_be_twins = min(first.stairs, second.stairs) > SURE_STAIRS and alike < _SAME_FLIGHT
+        chance = 0.0 if may_be_twins else _SAME_SPOT_CHANCE
+        return Offsets.level(np.array([turn]), np.array([0j])), np.array([chance])
     odds, rows = judge.odds(pair.features), pair.offsets.rows
     odds -= LOOK_ALIKE * _merely_alike(pair.features)
     on_stairs = max(first.stairs, second.stairs) > SURE_STAIRS
@@ -64,18 +68,18 @@ def _merely_alike(features: Array) -> Array:
     return one_room & (features["keypoint_share"] < _FEW_AGREE)
 
 
-def _turn_on_the_spot(first: Signature, second: Signature, matches: Array) -> float | None:
-    """The turn that lays most matches on each other, if there is one."""
+def _turn_on_the_spot(first: Signature, second: Signature, matches: Array) -> tuple[float, float]:
+    """The turn that lays most matches on each other, and how alike the pictures then are, or 0."""
     if len(matches) < _FEWEST_STILL:
-        return None
+        return 0.0, 0.0
     ours, theirs = first.rays[matches[:, 0]], second.rays[matches[:, 1]]
     turns = np.exp(1j * (plan_longitude(ours) - plan_longitude(theirs)))
     mean = np.angle(turns.sum())
     turn = mean + np.median(np.angle(turns * np.exp(-1j * mean)))
     still = (turned_rays(theirs, np.array([turn]))[0] * ours).sum(axis=1) > np.cos(LEAST_PARALLAX)
     if still.mean() < _STILL_SHARE:
-        return None
-    # The matches may all be of one patterned wall, or of a flight just like the one above it.
+        return 0.0, 0.0
+    # The matches may all be of one patterned wall.
     turned = np.roll(second.miniature[..., 0], round(turn * miniature.WIDTH / (2 * np.pi)), axis=1)
     alike = np.corrcoef(first.miniature[..., 0].ravel(), turned.ravel())[0, 1]
-    return float(turn) if alike > _SAME_PICTURE else None
+    return float(turn), float(alike)

@@ -58,8 +58,8 @@ class LoosePart:
     """Likeliest first; there may be none."""
     remedy: Remedy
     """What would settle it. `photo_between` refers to the photos of the first suggestion."""
-    seen_elsewhere: bool = False
-    """It is likely a room that another part also shows, so a total must not count it."""
+    seen_elsewhere: frozenset[int] = frozenset()
+    """Its photos that likely show a room of another part, which a total must not count twice."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ ONE_HOME, ONE_HOME_IF_LINKED = 1.02, 0.92
 """Kinship, and half the share of walls in line. One in 200 floors of other homes reaches it."""
 LEAST_WALLS_SHARED = 0.3
 _MOST_STACKS = 8
+_LEAST_MIDDLE = 0.45
 _MOST_LINKS, _FAIR_LINK, _LINK_SAY = 4, 0.4, 0.4
 _FAINT_LINK, _WELL_UP = 0.05, 0.6
 _USUAL_LEVELS = {"bedroom": 1.0, "bathroom": 0.5, "kitchen": -0.3, "utility": -1.0, "garage": -3.0}
@@ -159,6 +160,8 @@ def _one_on_another(
         return None
     if not is_seen and _loftiness(footprints[0]) > _loftiness(footprints[1]):
         return None
+    if not is_seen and _has_a_waist(photos, (*lower.floors, *upper.floors)):
+        return None
     alignment = align(*footprints, links)
     likeness = kinship(*footprints) + alignment.walls_shared / 2
     is_one_home = likeness > (ONE_HOME_IF_LINKED if len(links) else ONE_HOME)
@@ -167,6 +170,14 @@ def _one_on_another(
         if is_one_home and (is_seen or alignment.walls_shared > LEAST_WALLS_SHARED)
         else None
     )
+
+
+def _has_a_waist(photos: Sequence[Signature], floors: Sequence[Floor]) -> bool:
+    """A small floor between two others is rather a piece of one: all its pieces show the stairs."""
+    if len(floors) < 3:
+        return False
+    areas = [Footprint(photos, floor).covered.sum() for floor in floors]
+    return bool(min(areas[1:-1]) < _LEAST_MIDDLE * max(areas))
 
 
 def _loftiness(footprint: Footprint) -> float:
