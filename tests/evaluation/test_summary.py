@@ -54,7 +54,7 @@ def test_the_group_average_is_unweighted(l_room):
     pairs = [
         (label(BOX, "primary", "closet", "empty"), Layout(shrunk(BOX, 0.9))),
         (label(BOX, "primary", "empty"), Layout(shrunk(BOX, 0.8))),
-        (label(BOX, "secondary"), Layout(shrunk(BOX, 0.7))),
+        (label(BOX, "secondary", "open_door_3"), Layout(shrunk(BOX, 0.7))),
         (label(l_room, "secondary"), Layout(shrunk(l_room, 0.4))),
     ]
     report = evaluate(pairs).report

@@ -21,6 +21,7 @@ from panoplan.evaluation.report import (
 )
 from panoplan.geometry.frame import ASSUMED_CAMERA_HEIGHT, Array
 from panoplan.geometry.room import OPENING_KINDS
+from panoplan.layout.layout import OPEN_DOOR
 
 TAGS = "tags"
 DIVISIONS = (*GROUPS, TAGS)
@@ -60,7 +61,8 @@ def members(rows: Sequence[RoomRow], division: str) -> dict[str, list[int]]:
     """Which rows each group holds, in the groups' order. Tags overlap, and the others don't."""
     if division == TAGS:
         names = sorted({tag for row in rows for tag in row.tags} - set(GROUPS["pose"]))
-        return {tag: [i for i, row in enumerate(rows) if tag in row.tags] for tag in names}
+        kinds = [tag for tag in names if not tag.startswith(OPEN_DOOR)]
+        return {tag: [i for i, row in enumerate(rows) if tag in row.tags] for tag in kinds}
     found = {
         group: [index for index, row in enumerate(rows) if row.groups.get(division) == group]
         for group in GROUPS[division]

@@ -69,6 +69,8 @@ Change = Literal["outline", "details", "scale", "notes"]
 """What a person changed: the walls or the ceiling; openings, open edges or fixtures; only the
 size; or the name, type or tags."""
 
+OPEN_DOOR = "open_door_"
+"""With an opening's id, a label's tag for a door that stands open."""
 LEFT_OUT = "left_out"
 """The tag of a room that a person left out of its folder."""
 

@@ -4,10 +4,8 @@ import numpy as np
 
 from panoplan.geometry.polygon import edge_vectors
 from panoplan.geometry.room import Leaf, Opening, Room
+from panoplan.layout.layout import OPEN_DOOR
 from panoplan.synthetic.furnishing.site import Door, Site, WallSite
-
-OPEN_DOOR = "open_door_"
-"""With an opening's id, the tag for a leaf that stands open, and so shows how it is hung."""
 
 
 def label_room(site: Site, camera_height: float) -> Room:

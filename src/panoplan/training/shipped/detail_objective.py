@@ -10,7 +10,7 @@ from panoplan.geometry.fixtures import FIXTURE_KINDS, Fixture
 from panoplan.geometry.frame import Array, column_longitudes, plan_points, turn_plan
 from panoplan.geometry.polygon import cast_rays
 from panoplan.geometry.room import Room
-from panoplan.layout.layout import ROOM_TYPES
+from panoplan.layout.layout import OPEN_DOOR, ROOM_TYPES
 from panoplan.panorama.view import view_latitudes
 from panoplan.training.shipped.objective import ON_STEPS, weighted_mean
 from panoplan.walls.evidence import FIXTURE_BOX, LEAF_KINDS, SWINGS
@@ -90,7 +90,7 @@ def leaf_targets(room: Room, tags: tuple[str, ...], columns: int) -> Array:
         if (leaf := opening.leaf) is None:
             continue
         row[0] = 1 + LEAF_KINDS.index(leaf.kind)
-        if leaf.opens and f"open_door_{opening.id}" in tags:
+        if leaf.opens and f"{OPEN_DOOR}{opening.id}" in tags:
             row[1] = 1 + SWINGS.index(leaf.opens)
             row[2] = UNKNOWN if leaf.hinge is None else leaf.hinge == "end"
     return classes[column_openings(room, column_longitudes(columns))].T
