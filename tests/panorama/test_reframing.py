@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from panoplan.geometry.frame import latitude_to_y, pose_rotation
+from panoplan.panorama.cube_maps import is_cube_map
 from panoplan.panorama.loading import load_photo
 from panoplan.panorama.resample import rotate_panorama, sample_sphere
 
@@ -88,6 +89,13 @@ def test_cube_maps(room, refusal, rows):
     faces["."] = np.zeros_like(faces["f"])
     error = refusal(np.vstack([np.hstack([faces[name] for name in row]) for row in rows]))
     assert error.code == "wrong_projection" and "cube map" in error.message
+
+
+def test_a_cross_whose_edges_say_nothing_is_a_cube_map():
+    used = np.array([[0, 1, 0, 0], [1, 1, 1, 1], [0, 1, 0, 0]], np.uint8)
+    grain = np.random.default_rng(0).integers(195, 205, (768, 1024, 3), np.uint8)
+    assert is_cube_map(grain * np.kron(used, np.ones((256, 256), np.uint8))[..., None])
+    assert not is_cube_map(grain)
 
 
 def test_dark_photos(room, encode, refusal):

@@ -11,23 +11,31 @@ _SIDE = 128
 _SHAPE_TOLERANCE = 0.02
 _PLAIN = 2.0
 """Grey levels of standard deviation, below which an edge would match any other plain one."""
+_EMPTY = 0.1
 _CLOSE = 0.3
 _FEWEST_JOINS = 3
 
 
 def is_cube_map(pixels: Array) -> bool:
-    """Whether edges of square tiles continue each other though they lie apart in the picture."""
+    """Whether square tiles form a cross, or continue each other though they lie apart."""
     height, width = pixels.shape[:2]
-    return any(
-        abs(width * rows / (height * columns) - 1) < _SHAPE_TOLERANCE
-        and _distant_joins(pixels, rows, columns) >= _FEWEST_JOINS
-        for rows, columns in _GRIDS
-    )
+    for rows, columns in _GRIDS:
+        if abs(width * rows / (height * columns) - 1) < _SHAPE_TOLERANCE:
+            picture = shrink(pixels, columns * _SIDE, rows * _SIDE).astype(np.float32)
+            tiles = picture.reshape(rows, _SIDE, columns, _SIDE, 3).swapaxes(1, 2)
+            if _is_cross(tiles) or _distant_joins(tiles) >= _FEWEST_JOINS:
+                return True
+    return False
 
 
-def _distant_joins(pixels: Array, rows: int, columns: int) -> int:
-    picture = shrink(pixels, columns * _SIDE, rows * _SIDE).astype(np.float32)
-    tiles = picture.reshape(rows, _SIDE, columns, _SIDE, 3).swapaxes(1, 2)
+def _is_cross(tiles: Array) -> bool:
+    """A bare room's edges are too plain to match, but the six unused tiles are still empty."""
+    empty = tiles[:, :, 8:-8, 8:-8].std(axis=(2, 3)).max(axis=-1) < _EMPTY
+    return bool(empty.size == 12 and empty.sum() == 6)
+
+
+def _distant_joins(tiles: Array) -> int:
+    rows, columns = tiles.shape[:2]
     # One pixel in, as shrinking mixes a tile's outermost pixels with its neighbours'.
     edges = np.stack([tiles[:, :, 1], tiles[:, :, -2], tiles[..., 1, :], tiles[..., -2, :]], axis=2)
     edges = edges.reshape(-1, _SIDE // 4, 4, 3).mean(axis=2)
