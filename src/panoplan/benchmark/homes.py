@@ -100,7 +100,7 @@ def home_output_rows(bench: Bench, counts: Sequence[int] = (10, 100)) -> Iterato
             home.save(job.path.with_suffix(f".{format}"))
         delivered, joining = time.process_time(), joined - started
         yield Row(f"Joining {count} photos", joining, _CPU)
-        yield Row("Its default outputs, against that", (saved - joined) / joining, "×", 1 / 3)
+        yield Row("Its default outputs, against that", (saved - joined) / joining, "×", 0.33)
         yield Row("Those, the PDF and the tour", (delivered - joined) / joining, "×")
 
 
