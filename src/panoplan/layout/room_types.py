@@ -44,7 +44,7 @@ def type_named(name: str | None) -> RoomType | None:
 
 def is_room_word(word: str) -> bool:
     """Whether it is English for a room, or for which one is meant."""
-    return any(re.fullmatch(pattern, word.casefold()) for pattern in (*_WORDS.values(), _WHICH_ONE))
+    return bool(re.fullmatch("|".join([*_WORDS.values(), _WHICH_ONE.pattern]), word.casefold()))
 
 
 def _words_of(name: str) -> list[str]:
